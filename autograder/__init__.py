@@ -1,0 +1,1 @@
+"""Build the zips, grade uploads and measure the tests."""

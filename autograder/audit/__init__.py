@@ -1,0 +1,1 @@
+"""Measure a unit's tests against wrong and right answers."""

@@ -1,0 +1,1 @@
+"""Turn a unit's sources into its notebooks, tests and zips."""

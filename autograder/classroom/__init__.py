@@ -1,0 +1,1 @@
+"""Grade a whole class into a gradebook and a report."""

@@ -1,0 +1,1 @@
+"""What runs on Gradescope: read the upload, run it confined, score it."""

@@ -1,0 +1,1 @@
+"""What students get whole: data, embeddings, metrics, plots and the checks."""

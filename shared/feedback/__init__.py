@@ -1,0 +1,1 @@
+"""Run an answer on cases, compare with what was recorded, and say what is wrong."""

@@ -1,0 +1,1 @@
+"""Find the answers in a saved notebook, and load them without running the rest."""

@@ -1,0 +1,1 @@
+"""The notebooks' sources and the reference answers. Never shipped to students."""
