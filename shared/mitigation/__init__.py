@@ -1,0 +1,1 @@
+"""Provided parts of the mitigation methods. The graded parts are not here."""

@@ -1,0 +1,1 @@
+"""HW3: adversarial debiasing, hard debiasing of word vectors, and analogies."""
