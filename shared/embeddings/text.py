@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from os import PathLike
@@ -12,22 +13,21 @@ from typing import IO, Any
 OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
-class _LettersOnly(dict[int, int]):
-    """A table for `str.translate` that turns all but letters and their marks into spaces."""
-
-    def __missing__(self, code: int) -> int:
-        self[code] = code if unicodedata.category(chr(code))[0] in "LM" else ord(" ")
-        return self[code]
-
-
-_LETTERS = _LettersOnly()
+# Blanking ASCII as bytes, and looking at the other characters alone, is several times quicker
+# than one regular expression for words.
+_BLANK_ASCII = bytes(code if code > 127 or chr(code).isalpha() else ord(" ") for code in range(256))
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 def tokenize(text: str) -> list[str]:
     """The lower-cased runs of letters in `text`, in any alphabet."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
-    return text.lower().translate(_LETTERS).split()
+        text = _BEYOND_ASCII.sub(_letter_or_blank, unicodedata.normalize("NFC", text))
+    return text.lower().encode().translate(_BLANK_ASCII).decode().split()
+
+
+def _letter_or_blank(match: re.Match[str]) -> str:
+    return match[0] if unicodedata.category(match[0])[0] in "LM" else " "
 
 
 def open_file(path: str | PathLike[str], mode: str = "rb", **options: Any) -> IO[Any]:
