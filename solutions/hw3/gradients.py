@@ -68,8 +68,7 @@ def adversarial_gradients(
 
 
 def _gradients(loss: Tensor, weights: list[nn.Parameter]) -> list[Tensor]:
-    # A weight that the loss does not depend on gets zeros.
-    return [*torch.autograd.grad(loss, weights, retain_graph=True, materialize_grads=True)]
+    return [*torch.autograd.grad(loss, weights, retain_graph=True)]
 
 
 def _joined(tensors: list[Tensor]) -> Tensor:
