@@ -1,0 +1,5 @@
+"""The one error that the command line shows as a message, with no traceback."""
+
+
+class FairlabError(Exception):
+    """Something that the user gave is wrong. The message names the cause and the fix."""
