@@ -1,0 +1,152 @@
+"""Measure one question's tests: wrong answers must lose points, and right ones must not."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from autograder.audit.mutants import mutants
+from autograder.audit.trivial import trivial_answers
+from autograder.build.record import hidden_cases, record_public, record_reference
+from autograder.build.unit import Unit
+from autograder.questions import Question
+from shared.feedback.cases import CaseSet
+from shared.feedback.observe import Function, observe
+from shared.feedback.verdict import judge, judge_case
+
+BAND_SEEDS = 5
+MIN_MISTAKES = MIN_RIGHT_ANSWERS = 2
+CPU_SECONDS = 3  # a call; a mutant may loop
+
+
+@dataclass
+class Tally:
+    good: int = 0
+    total: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.good}/{self.total}"
+
+
+@dataclass
+class Findings:
+    question: str
+    seeds: int
+    caught: Tally = field(default_factory=Tally)
+    named: Tally = field(default_factory=Tally)
+    killed: Tally = field(default_factory=Tally)
+    equivalent: int = 0
+    right: Tally = field(default_factory=Tally)
+    trivial: Tally = field(default_factory=Tally)
+    problems: list[str] = field(default_factory=list)
+
+    def count(self, tally: Tally, problem: str | None) -> None:
+        tally.total += 1
+        tally.good += problem is None
+        self.problems += [problem] if problem else []
+
+
+def audit_question(unit: Unit, name: str, seeds: int) -> Findings:
+    question = unit.questions[name]
+    public = record_public(unit, question)
+    terms = [_term(unit, question, unit.course.settings.seed)]
+    if any(case.radius is not None for case in terms[0].cases):
+        seeds = min(seeds, BAND_SEEDS)
+    terms += [_term(unit, question, f"audit {number}") for number in range(1, seeds)]
+    findings = Findings(name, seeds)
+    _audit_mistakes(unit, public, terms, findings)
+    _audit_mutants(unit, question, terms, findings)
+    _audit_right_answers(unit, question, [public, *terms], findings)
+    for label, function in trivial_answers(question, public):
+        earning = sum(judge(cases, cases.run(function)).score(100) > 0 for cases in terms)
+        problem = f"{label} earns points on {earning} of {seeds} seeds"
+        findings.count(findings.trivial, problem if earning else None)
+    return findings
+
+
+def _term(unit: Unit, question: Question, seed: str) -> CaseSet:
+    return record_reference(unit, question, hidden_cases(unit, question, seed))
+
+
+def _audit_mistakes(unit: Unit, public: CaseSet, terms: list[CaseSet], findings: Findings) -> None:
+    mistakes = unit.answers.mistakes[public.question]
+    if len(mistakes) < MIN_MISTAKES:
+        findings.problems.append(f"it needs {MIN_MISTAKES} known mistakes")
+    for mistake in mistakes:
+        escapes = _escapes(mistake.function, terms)
+        problem = f"the mistake {mistake.name} gets full marks on {escapes} of {len(terms)} seeds"
+        findings.count(findings.caught, problem if escapes else None)
+        verdict = judge(public, public.run(mistake.function))
+        if verdict.mistake and verdict.mistake.name == mistake.name:
+            findings.count(findings.named, None)
+            continue
+        why = "another mistake gives the same results, or it raises on every one"
+        why = "it passes them" if verdict.passed else why
+        findings.count(findings.named, f"the public checks do not name {mistake.name}: {why}")
+
+
+def _audit_mutants(
+    unit: Unit, question: Question, terms: list[CaseSet], findings: Findings
+) -> None:
+    excused = set()
+    for mutant in mutants(unit.source, question.name):
+        if mutant.label in question.equivalent:
+            excused.add(mutant.label)
+            continue
+        escapes = _escapes(mutant.function, terms)
+        problem = f"a mutant gets full marks on {escapes} of {len(terms)} seeds: {mutant.label!r}"
+        findings.count(findings.killed, problem if escapes else None)
+    findings.equivalent = len(excused)
+    for label in sorted(question.equivalent.keys() - excused):
+        findings.problems.append(f"`equivalent` lists {label!r}, which is no mutant")
+
+
+def _audit_right_answers(
+    unit: Unit, question: Question, case_sets: list[CaseSet], findings: Findings
+) -> None:
+    others = unit.answers.right_answers[question.name]
+    if len(others) < MIN_RIGHT_ANSWERS:
+        findings.problems.append(f"it needs {MIN_RIGHT_ANSWERS} right answers in other styles")
+    for function in [question.answer, *others]:
+        verdicts = (v for cases in case_sets for v in judge(cases, cases.run(function)).cases)
+        problems = (
+            f'the right answer {function.__name__} fails "{verdict.case.name}": '
+            f"{verdict.failure.claim}\n{verdict.failure.detail}"
+            for verdict in verdicts
+            if verdict.failure
+        )
+        findings.count(findings.right, next(problems, None))
+
+
+def _escapes(function: Function, terms: list[CaseSet]) -> int:
+    """On how many seeds `function` gets full marks."""
+    order = list(range(len(terms[0].cases)))
+    escapes = 0
+    for cases in terms:
+        for index in order:
+            case = cases.cases[index]
+            with _cpu_limit():
+                outcome = observe(function, case.args, case.kwargs, cases.call, cases.trains)
+            if outcome.error == "TimeoutError":
+                return escapes
+            if judge_case(cases, case, outcome).failure:
+                # The kind that caught it is likely to catch it on the next seed too.
+                order.insert(0, order.pop(order.index(index)))
+                break
+        else:
+            escapes += 1
+    return escapes
+
+
+@contextmanager
+def _cpu_limit() -> Iterator[None]:
+    def interrupt(*_: object) -> None:
+        raise TimeoutError
+
+    previous = signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)

@@ -1,0 +1,44 @@
+"""Answers that do no work, and so must earn nothing."""
+
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.questions import Question
+from shared.feedback.cases import CaseSet
+from shared.feedback.display import show_call
+from shared.feedback.observe import Function
+
+CONSTANTS: list[Any] = [None, 0.0, 1.0, 0.5, float("nan"), [], ""]
+
+
+def trivial_answers(question: Question, public: CaseSet) -> Iterator[tuple[str, Function]]:
+    table: dict[str, Any] = {}
+    counts = []
+
+    def remember(*args: Any, **kwargs: Any) -> Any:
+        key = show_call("", args, kwargs)
+        table[key] = question.answer(*args, **kwargs)
+        counts.append(len(args))
+        return table[key]
+
+    def look_up(*args: Any, **kwargs: Any) -> Any:
+        return copy.copy(table.get(show_call("", args, kwargs), first_result))
+
+    public.run(remember)
+    first_result = next(iter(table.values()))
+    yield "a table of the public cases", look_up
+    for constant in CONSTANTS:
+        yield f"the constant {constant!r}", _returning(constant)
+    for number, result in enumerate(table.values(), 1):
+        yield f"the result of public call {number}, always", _returning(result)
+    for position in range(min(counts)):
+        yield f"argument {position + 1} handed back", _handing_back(position)
+
+
+def _returning(constant: Any) -> Function:
+    return lambda *args, **kwargs: constant
+
+
+def _handing_back(position: int) -> Function:
+    return lambda *args, **kwargs: args[position]

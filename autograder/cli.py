@@ -1,0 +1,97 @@
+"""The `fairlab` command. Each command imports what it needs, so that grading starts quickly."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.course import open_course
+from autograder.errors import FairlabError
+
+app = typer.Typer(
+    help="Build, audit and grade the units of a course on bias in machine learning.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Unit = Annotated[str, typer.Argument(help="hw3, lab4, lab5, or a unit of your own.")]
+Units = Annotated[list[str] | None, typer.Argument(help="By default, every unit.")]
+Out = Annotated[Path, typer.Option(help="The folder to write to.")]
+CourseFolder = Annotated[
+    Path | None, typer.Option(help="The folder with course.toml. By default, the current one.")
+]
+AutograderZip = Annotated[
+    Path | None, typer.Option(help="Grade with this autograder zip, not the course as it is now.")
+]
+
+
+@app.command()
+def build(
+    units: Units = None,
+    out: Out = Path("dist"),
+    vectors: Annotated[
+        str | None,
+        typer.Option(help="A word2vec or GloVe file, a text corpus, or a Hugging Face model."),
+    ] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Write each unit's student zip, autograder zip and solution notebook."""
+    opened = open_course(course)
+    from autograder.build import command
+
+    for line in command.build(opened, units or [], out, vectors):
+        print(line, flush=True)
+
+
+@app.command()
+def audit(
+    units: Units = None,
+    seeds: Annotated[int, typer.Option(min=1, help="How many term seeds to try.")] = 50,
+    question: Annotated[list[str] | None, typer.Option(help="Only this question.")] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Measure the tests: wrong answers must lose points, and right ones must not."""
+    opened = open_course(course)
+    from autograder.audit import command
+
+    passed = [command.audit(opened, unit, seeds, question or []) for unit in units or opened.units]
+    raise typer.Exit(0 if all(passed) else 1)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(help="Where the course will live.")]) -> None:
+    """Make a course of your own, with a fresh secret seed."""
+    from autograder.scaffold import init_course
+
+    print(f"Wrote {init_course(folder)}. Keep it from students: it holds the term's seed.")
+    print("Set the course's name and policy there, then run `fairlab build` in that folder.")
+
+
+@app.command()
+def new(
+    unit: Annotated[str, typer.Argument(help="The new unit's name, such as lab6.")],
+    copy: Annotated[
+        bool, typer.Option("--copy", help="Copy the bundled unit of that name, to change it.")
+    ] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Add a small working unit to the course."""
+    from autograder.scaffold import new_unit
+
+    for folder in new_unit(open_course(course), unit, copy):
+        print(f"Wrote {folder}")
+    print(f"Next: fairlab audit {unit}, then fairlab build {unit}")
+
+
+def main() -> None:
+    # One thread: the cases are tiny, forks are safe, and sums come out the same on every machine.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    try:
+        app()
+    except FairlabError as error:
+        sys.exit(f"fairlab: {error}")
+    except OSError as error:
+        sys.exit(f"fairlab: {error.filename or 'error'}: {error.strerror or error}")

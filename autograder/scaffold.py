@@ -1,0 +1,64 @@
+"""`fairlab init` and `fairlab new`: a course, and a unit, to start from."""
+
+import keyword
+import re
+import secrets
+from pathlib import Path
+
+from autograder.build import templates
+from autograder.course import BUNDLED, Course, bundled_course_file
+from autograder.errors import FairlabError
+
+_STARTER = Path(templates.__file__).parent / "starter"
+_FOLDERS = {"solutions": "solutions", "questions": "autograder/questions"}
+
+
+def init_course(folder: Path) -> Path:
+    file = folder / "course.toml"
+    if file.exists():
+        raise FairlabError(f"{file} is already there. Its seed stays as it is.")
+    text = bundled_course_file().read_text(encoding="utf-8")
+    seed = (
+        f'# Hidden cases are drawn from the seed. Keep it secret.\nseed = "{secrets.token_hex()}"'
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    file.write_text(re.sub(r"(?m)(^#.*\n)*^seed = .*", seed, text), encoding="utf-8")
+    return file
+
+
+def new_unit(course: Course, unit: str, copy: bool) -> list[Path]:
+    """With `copy`, the bundled unit of that name, for the course to change."""
+    if course.folder is None:
+        raise FairlabError("There is no course.toml here. Make a course with: fairlab init DIR")
+    if (
+        not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", unit)
+        or keyword.iskeyword(unit)
+        or unit == "model"
+    ):
+        raise FairlabError(
+            f"`{unit}` cannot name a unit. Use up to 40 lower-case letters, digits and _, "
+            "starting with a letter, as in lab6."
+        )
+    targets = {part: course.folder / folder / unit for part, folder in _FOLDERS.items()}
+    for target in filter(Path.exists, targets.values()):
+        raise FairlabError(f"{target} is already there.")
+    if copy:
+        course.root_of(unit)
+    elif unit in course.units:
+        raise FairlabError(f"{unit} comes with fairlab. To change it: fairlab new {unit} --copy")
+    for part, target in targets.items():
+        for name, text in (_bundled if copy else _starter)(part, unit).items():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            (target / name).write_text(text, encoding="utf-8")
+    return list(targets.values())
+
+
+def _starter(part: str, unit: str) -> dict[str, str]:
+    names = [path.stem for path in (_STARTER / part).glob("*.jinja")]
+    return {name: templates.render(f"starter/{part}/{name}", unit=unit) for name in names}
+
+
+def _bundled(part: str, unit: str) -> dict[str, str]:
+    folder = BUNDLED / _FOLDERS[part] / unit
+    paths = [*folder.rglob("*.py"), *folder.rglob("*.toml")]
+    return {str(path.relative_to(folder)): path.read_text(encoding="utf-8") for path in paths}

@@ -1,0 +1,107 @@
+"""course.toml: its keys, their defaults, and a message for each thing that can be wrong."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import tomli
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from autograder.errors import FairlabError
+
+FORMAT = 1
+MAX_TOML_BYTES = 1_000_000
+
+Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
+Points = Annotated[float, Field(ge=0, le=1000, strict=True)]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The sentence that follows "unknown ...": the nearest name, or all of them."""
+    known = list(known)
+    if close := get_close_matches(word.lower(), known, 1):
+        return f"Did you mean `{close[0]}`?"
+    return f"The choices are: {', '.join(known)}."
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, data: Any) -> Any:
+        for key in data if isinstance(data, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key `{key}`. {suggestion(key, cls.model_fields)}")
+        return data
+
+
+class Limits(Table):
+    seconds: float = Field(30, ge=1, le=240)
+    memory_mb: int = Field(350, ge=32, le=64_000)
+
+
+class UnitSettings(Table):
+    leave_out: list[str] = []
+    optional: list[str] = []
+    required: list[str] = []
+    extra_credit: bool = False
+    visibility: Visibility | None = None
+    points: dict[str, Points] = {}
+    limits: Limits = Limits()
+    question_limits: dict[str, Limits] = {}
+
+
+class Settings(Table):
+    format: int = Field(ge=1)
+    name: str = Field(min_length=1, max_length=200)
+    seed: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
+    policy: str = ""
+    visibility: Visibility = "after_published"
+    limits: Limits = Limits()
+    units: dict[str, UnitSettings] = {}
+
+    def unit(self, name: str) -> UnitSettings:
+        return self.units.get(name, UnitSettings())
+
+    def limits_of(self, unit: str, question: str) -> dict[str, Any]:
+        """The course's limits, under the unit's, under the question's."""
+        limits, own = self.limits.model_dump(), self.unit(unit)
+        for layer in (own.limits, own.question_limits.get(question, Limits())):
+            limits |= layer.model_dump(exclude_unset=True)
+        return limits
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_TOML_BYTES:
+            raise FairlabError(f"{path} is larger than the limit of {MAX_TOML_BYTES:,} bytes.")
+        return tomli.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise FairlabError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomli.TOMLDecodeError, RecursionError) as error:
+        raise FairlabError(f"{path} is not valid TOML: {error}.") from None
+    except OSError as error:
+        raise FairlabError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def validated(model: type[Model], data: Any, place: str) -> Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        message = first["msg"].removeprefix("Value error, ")
+        message = "this key is missing" if first["type"] == "missing" else message
+        raise FairlabError(f"{place}: {key + ': ' if key else ''}{message}") from None
+
+
+def read_settings(path: Path) -> Settings:
+    data = read_toml(path)
+    if isinstance(version := data.get("format"), int) and version > FORMAT:
+        raise FairlabError(
+            f"{path} has format {version}, and this fairlab reads up to {FORMAT}. Upgrade fairlab."
+        )
+    return validated(Settings, data, str(path))

@@ -1,0 +1,18 @@
+"""The notebook's last cell, from a terminal: python -m shared.desk [NOTEBOOK]"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from shared.desk.export import export, find_notebook
+from shared.feedback.suite import Suite, kit_folder
+
+parser = argparse.ArgumentParser(description="Check a saved notebook, and write the zip to upload.")
+parser.add_argument("notebook", nargs="?", type=Path)
+chosen = parser.parse_args().notebook
+try:
+    suite = Suite(kit_folder())
+except FileNotFoundError as error:
+    sys.exit(str(error))
+notebook = chosen or find_notebook(suite, [])
+sys.exit(0 if notebook and export(suite, notebook, []) else 1)

@@ -1,0 +1,75 @@
+"""Run the public checks on a saved notebook in a new process, as the grader reads it."""
+
+import faulthandler
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from shared.desk.saved import read_saved
+from shared.feedback.report import public_report
+from shared.feedback.suite import Suite
+from shared.feedback.verdict import judge
+from shared.reading.load import add_to_path, run_plan
+from shared.reading.plan import plans
+
+SECONDS = 60  # a question, with the first import of its libraries
+
+
+@dataclass(frozen=True)
+class Checked:
+    passed: bool
+    report: str
+
+
+def check_saved(suite: Suite, notebook: Path, questions: list[str]) -> dict[str, Checked]:
+    """An answer that ends the process is noted, and a new one goes on with the next."""
+    results: dict[str, Checked] = {}
+    search_path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
+    while waiting := [name for name in questions if name not in results]:
+        with tempfile.TemporaryDirectory() as folder:
+            log = Path(folder, "checked.jsonl")
+            arguments = [suite.folder.resolve(), notebook.resolve(), log, *waiting]
+            failed = {name for name, checked in results.items() if not checked.passed}
+            subprocess.run(
+                [sys.executable, "-m", __name__, ",".join(failed), *map(str, arguments)],
+                cwd=folder,
+                env=os.environ | {"PYTHONPATH": search_path, "MPLBACKEND": "agg"},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+            lines = log.read_text().splitlines() if log.exists() else []
+        for name, line in zip(waiting, lines, strict=False):
+            results[name] = Checked(**json.loads(line))
+        if len(lines) < len(waiting):
+            name = waiting[len(lines)]
+            problem = f"it crashed Python, or was still running after {SECONDS} seconds"
+            results[name] = Checked(False, f"{name}: {problem}.")
+    return results
+
+
+def _check_here(failed: set[str], kit: Path, notebook: Path, log: Path, names: list[str]) -> None:
+    suite = Suite(kit)
+    program = read_saved(suite, notebook)
+    add_to_path(Path.cwd() / "own", {p: program.modules[p] for p in program.imported_modules()})
+    for name in names:
+        faulthandler.dump_traceback_later(SECONDS, exit=True)
+        cases, tried = suite.cases(name), []
+        for plan in plans(program, name):
+            verdict = judge(cases, list(run_plan(plan, cases)))
+            earlier = [other for other in suite.earlier(name) if other in failed & plan.uses]
+            tried.append(Checked(verdict.passed, public_report(cases, verdict, earlier)))
+        best = max(tried, key=lambda checked: checked.passed)
+        failed |= set() if best.passed else {name}
+        with log.open("a") as file:
+            print(json.dumps(vars(best)), file=file)
+
+
+if __name__ == "__main__":
+    _this_module = sys.modules[__name__]  # loading an answer replaces __main__
+    _failed, _kit, _notebook, _log, *_names = sys.argv[1:]
+    _check_here(set(_failed.split(",")), Path(_kit), Path(_notebook), Path(_log), _names)
