@@ -1,0 +1,1 @@
+"""Lab 4: fair classifiers before, during and after training."""
