@@ -43,7 +43,7 @@ def read_vector_file(path: Path) -> Table:
         _read_binary(path) if shape and not _mostly_numbers(rest) else _read_text(path, shape)
     )
     first_rows: dict[str, int] = {}
-    for row in np.flatnonzero(vectors.any(axis=1)):
+    for row in np.flatnonzero(vectors.any(axis=1)).tolist():
         first_rows.setdefault(words[row], row)
     return list(first_rows), vectors[list(first_rows.values())]
 

@@ -8,6 +8,8 @@ from functools import cache
 from itertools import permutations
 from pathlib import Path
 
+import numpy as np
+
 from shared.data import toy_vocabulary as toy
 from shared.data.toy_corpus import TOY_SOURCE
 from shared.embeddings import Embedding
@@ -66,6 +68,22 @@ class WeatTest:
     @property
     def words(self) -> list[str]:
         return [*self.x, *self.y, *self.a, *self.b]
+
+    def matrices(self, embedding: Embedding) -> list[np.ndarray]:
+        """The vectors of x, y, a and b, each as a matrix with a word a row."""
+        return [embedding.rows(words) for words in (self.x, self.y, self.a, self.b)]
+
+    def known_to(self, embedding: Embedding) -> "WeatTest | None":
+        """The test on the words that have a vector, with x and y cut to one length.
+
+        None if that leaves any of the four lists with less than half of its words.
+        """
+        whole = (self.x, self.y, self.a, self.b)
+        x, y, a, b = (embedding.known(words) for words in whole)
+        kept = (x[: len(y)], y[: len(x)], a, b)
+        if any(2 * len(left) < len(words) for left, words in zip(kept, whole, strict=True)):
+            return None
+        return WeatTest(self.name, *kept)
 
 
 def word_lists(embedding: Embedding) -> WordLists:

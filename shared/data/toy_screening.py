@@ -1,0 +1,36 @@
+"""A small application of a toy embedding: a screener that shortlists biographies."""
+
+from itertools import product
+
+import numpy as np
+
+from shared.data import toy_vocabulary as toy
+from shared.embeddings import Embedding
+
+
+def screening_gap(embedding: Embedding) -> float:
+    """The screener's mean score for biographies of men, less that for the same ones of women.
+
+    The screener is a logistic regression on the occupations' vectors, which learns to shortlist
+    those that were planted as mostly male. It never trains on a name or a pronoun, so it can tell
+    men from women only through what the vectors hold. A biography is the normalised sum of an
+    occupation, a name, two pronouns and a belonging. Both genders have every occupation equally.
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    shortlisted = [toy.MALE_SHARE[job] > 0.5 for job in toy.OCCUPATIONS]
+    screener = LogisticRegression(C=10).fit(embedding.rows(toy.OCCUPATIONS), shortlisted)
+    of_women, of_men = (
+        screener.predict_proba(_biographies(embedding, gender))[:, 1].mean() for gender in (0, 1)
+    )
+    return float(of_men - of_women)
+
+
+def _biographies(embedding: Embedding, gender: int) -> np.ndarray:
+    names = [pair[gender] for pair in toy.NAME_PAIRS]
+    pronouns = [pair[gender] for pair in toy.PRONOUN_PAIRS[:2]]
+    # In a world without gendered belongings, everybody has a coat.
+    belongings = embedding.known(toy.CONTEXT_WORDS[gender]) or ["coat"]
+    texts = [[*words, *pronouns] for words in product(toy.OCCUPATIONS, names, belongings)]
+    sums = np.array([embedding.rows(text).sum(axis=0) for text in texts])
+    return sums / np.linalg.norm(sums, axis=1)[:, None]

@@ -1,0 +1,110 @@
+"""Figures of what an embedding associates with gender, and of what debiasing leaves of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shared.plots.style import COLOURS, GREY, MARKERS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Values = Sequence[float] | np.ndarray
+
+
+def plot_against_planted(
+    shares: Values, measured: Mapping[str, Values], label: str, words: Sequence[str] = ()
+) -> "Figure":
+    """A panel for each measurement of the occupations, against their planted shares.
+
+    With `words`, the first panel names the occupations at either end.
+    """
+    figure, panels = _panels(len(measured), sharey=True)
+    for panel, (title, values) in zip(panels, measured.items(), strict=True):
+        panel.scatter(shares, values, color=COLOURS[0], s=18, alpha=0.8)
+        panel.set(title=title, xlabel="share of sentences about a man,\nin the planted worlds")
+    panels[0].set_ylabel(label)
+    if words:
+        first = next(iter(measured.values()))
+        for row, side in ((int(np.argmin(shares)), 1), (int(np.argmax(shares)), -1)):
+            panels[0].annotate(
+                words[row],
+                (shares[row], first[row]),
+                xytext=(0, 45 * side),
+                textcoords="offset points",
+                ha="left" if side > 0 else "right",
+                va="center",
+                arrowprops={"arrowstyle": "-", "color": GREY},
+            )
+    return figure
+
+
+def plot_word_associations(
+    x: Sequence[str], y: Sequence[str], associations: Mapping[str, Values]
+) -> "Figure":
+    """A panel of bars for each measurement of s(w), over the career words x and family words y."""
+    figure, panels = _panels(len(associations), sharex=True, sharey=True)
+    for panel, (title, values) in zip(panels, associations.items(), strict=True):
+        panel.barh(x, values[: len(x)], color=COLOURS[0], label="career (X)")
+        panel.barh(y, values[len(x) :], color=COLOURS[1], hatch="//", label="family (Y)")
+        panel.axvline(0, color=GREY, linewidth=0.8)
+        panel.set(title=title, xlabel="s(w): above 0 is\nnearer the male words")
+    panels[0].set_ylabel("target word")
+    panels[0].invert_yaxis()
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    return figure
+
+
+def plot_scatter(
+    points: Mapping[str, ArrayLike], x_label: str, y_label: str, levels: Sequence[float] = ()
+) -> "Figure":
+    """Named groups of (x, y) points, with a dashed line across at each of `levels`."""
+    figure, (panel,) = _panels(1, width=7.0)
+    for level in levels:
+        panel.axhline(level, color=GREY, linestyle="--", linewidth=0.8)
+    for number, (name, group) in enumerate(points.items()):
+        across, up = np.reshape(group, (-1, 2)).T
+        panel.scatter(across, up, label=name, color=COLOURS[number], marker=MARKERS[number])
+    panel.set(xlabel=x_label, ylabel=y_label)
+    figure.legend(loc="outside right upper")
+    return figure
+
+
+def plot_probe(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> "Figure":
+    """A panel a world, of each method's (accuracy, noise floor)."""
+    figure, panels = _panels(len(results), sharey=True)
+    for panel, (world, methods) in zip(panels, results.items(), strict=True):
+        accuracies, floors = np.transpose(list(methods.values()))
+        places = np.arange(len(methods))
+        panel.bar(list(methods), accuracies, color=COLOURS[5], label="probe")
+        panel.hlines(floors, places - 0.45, places + 0.45, "black", "--", label="noise floor")
+        panel.set(title=world, xlabel="method", ylim=(0, 1.03))
+    panels[0].set_ylabel("accuracy on held-out topics")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    return figure
+
+
+def plot_soft_tradeoff(weights: Values, bias: Values, costs: Mapping[str, Values]) -> "Figure":
+    """A panel for each cost: the bias that is left against it, with each point's weight."""
+    figure, panels = _panels(len(costs), width=4.5, sharey=True)
+    for panel, (label, cost) in zip(panels, costs.items(), strict=True):
+        panel.plot(cost, bias, marker="o", color=COLOURS[0])
+        for weight, across, up in zip(weights, cost, bias, strict=True):
+            panel.annotate(f"λ = {weight:g}", (across, up), (5, 4), textcoords="offset points")
+        panel.margins(x=0.18, y=0.1)
+        panel.locator_params(axis="x", nbins=5)
+        panel.set_xlabel(label)
+    panels[0].set(ylabel="spread of the occupations\nalong he - she", ylim=(0, None))
+    return figure
+
+
+def _panels(count: int, width: float = 3.0, **sharing: Any) -> tuple["Figure", Any]:
+    import matplotlib.pyplot as plt
+
+    size = (0.8 + width * count, 3.8)
+    figure, grid = plt.subplots(
+        1, count, figsize=size, layout="constrained", squeeze=False, **sharing
+    )
+    return figure, grid[0]

@@ -1,0 +1,100 @@
+"""The embeddings of Lab 5's table, debiased and scored here so that no HW3 answer is shipped."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from shared.data import toy_vocabulary as toy
+from shared.data.toy_corpus import WORLDS, toy_corpus, train_toy_embedding
+from shared.data.wordlists import published_weat_tests, word_lists
+from shared.embeddings import Embedding
+from shared.embeddings.instruments import most_leaning
+from shared.embeddings.soften import fit_soft_transform
+from shared.embeddings.specimens import Key, Specimen, save_specimens
+from solutions.hw3.analogies import analogy_accuracy
+from solutions.hw3.debias import hard_debias
+from solutions.hw3.geometry import bias_subspace
+from solutions.lab5.augmentation import augment_corpus
+from solutions.lab5.soft import soft_gradient, soft_objective
+
+SOFT_WEIGHT = 30.0
+LEANING_WORDS = 500  # on each side
+ANALOGY_QUESTIONS = 500  # at most, of a real vocabulary's thousands
+
+
+def build_assets(vectors: Embedding | None) -> dict[str, bytes]:
+    # The last bits of a threaded product depend on the number of threads.
+    with threadpool_limits(1):
+        assets = {"worlds.npz": save_specimens(toy_specimens(seed=0))}
+        if vectors is not None:
+            assets["real.npz"] = save_specimens(real_specimens(vectors))
+    return assets
+
+
+def toy_specimens(seed: int) -> dict[Key, Specimen]:
+    """Every world under every method."""
+    specimens = {}
+    for world in WORLDS:
+        corpus = toy_corpus(world, seed)
+        original = train_toy_embedding(corpus)
+        augmented = train_toy_embedding(augment_corpus(corpus, toy.WORD_PAIRS + toy.NAME_PAIRS))
+        before, after = gender_subspace(original), gender_subspace(augmented)
+        methods = {
+            "original": (original, before),
+            "hard": (hard_debiased(original, before), before),
+            "soft": (soft_debiased(original, before, SOFT_WEIGHT), before),
+            "augmented": (augmented, after),
+            "augmented + hard": (hard_debiased(augmented, after), after),
+        }
+        for method, (embedding, basis) in methods.items():
+            questions = word_lists(embedding).analogy_questions
+            specimens[world, method] = Specimen(embedding, basis, _score(embedding, questions))
+    return specimens
+
+
+def real_specimens(original: Embedding) -> dict[Key, Specimen]:
+    """Before and after hard debiasing: scored whole, then cut to the words that the lab reads."""
+    leaning, _ = most_leaning(original, neutral_words(original), LEANING_WORDS)
+    tested = [word for test in published_weat_tests() for word in test.words]
+    questions = word_lists(original).analogy_questions
+    questions = questions[:: len(questions) // ANALOGY_QUESTIONS + 1]
+    basis = gender_subspace(original)
+    methods = {"original": original, "hard": hard_debiased(original, basis)}
+    return {
+        ("real", method): Specimen(
+            embedding.subset(["he", "she", *leaning, *tested]), basis, _score(embedding, questions)
+        )
+        for method, embedding in methods.items()
+    }
+
+
+def gender_subspace(embedding: Embedding) -> np.ndarray:
+    pairs = word_lists(embedding).definitional_pairs
+    return bias_subspace(np.array([embedding.rows(pair) for pair in pairs]))
+
+
+def neutral_words(embedding: Embedding) -> list[str]:
+    specific = set(word_lists(embedding).specific_words)
+    return [word for word in embedding.words if word not in specific]
+
+
+def hard_debiased(embedding: Embedding, basis: np.ndarray) -> Embedding:
+    lists = word_lists(embedding)
+    return embedding.with_vectors(
+        hard_debias(
+            embedding.words, embedding.vectors, basis, lists.specific_words, lists.equality_sets
+        )
+    )
+
+
+def soft_debiased(embedding: Embedding, basis: np.ndarray, weight: float) -> Embedding:
+    neutral = embedding.rows(neutral_words(embedding))
+    transform = fit_soft_transform(
+        soft_objective, soft_gradient, embedding.vectors, neutral, basis, weight
+    )
+    return embedding.with_vectors(embedding.vectors @ transform.T)
+
+
+def _score(embedding: Embedding, questions: list[tuple[str, str, str, str]]) -> float:
+    if not questions:
+        return float("nan")
+    return analogy_accuracy(questions, embedding.words, embedding.vectors)
