@@ -47,6 +47,20 @@ def build(
 
 
 @app.command()
+def grade(
+    unit: Unit,
+    upload: Annotated[Path, typer.Argument(help="A notebook, a script, a zip or a folder.")],
+    out: Out,
+    autograder: AutograderZip = None,
+    course: CourseFolder = None,
+) -> None:
+    """Grade one upload as Gradescope would, and write results.json."""
+    from autograder.classroom.single import grade_one
+
+    raise typer.Exit(0 if grade_one(open_course(course), unit, upload, out, autograder) else 1)
+
+
+@app.command()
 def audit(
     units: Units = None,
     seeds: Annotated[int, typer.Option(min=1, help="How many term seeds to try.")] = 50,

@@ -15,6 +15,7 @@ from shared.feedback.values import Opaque, to_plain
 
 RUNS = "it runs without an error"
 WRITTEN = "it is written"
+STOPPED = "Stopped"  # the error of a case that the process did not live to answer
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,11 @@ def judge(cases: CaseSet, outcomes: list[Outcome]) -> Verdict:
 def judge_case(cases: CaseSet, case: RecordedCase, outcome: Outcome) -> CaseVerdict:
     """Existence, type, shape, each named property, then the value."""
     if outcome.error:
-        claims = {"Unmet": "the result can be used", "NotImplementedError": WRITTEN}
+        claims = {
+            "Unmet": "the result can be used",
+            "NotImplementedError": WRITTEN,
+            STOPPED: "it returns",
+        }
         claim = claims.get(outcome.error, RUNS)
         return CaseVerdict(case, outcome, Difference(claim, outcome.detail))
     got, expected = outcome.value, case.expected

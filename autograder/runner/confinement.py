@@ -1,0 +1,113 @@
+"""How the worker is kept apart on this machine, and the command that starts it so."""
+
+import os
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+FIRST_USER = 61_000
+PYTHON = str(Path(sys.executable).resolve())
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
+_OUR_PACKAGES = ("autograder", "shared", "solutions")
+_SCRATCH_BYTES = 64 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Confinement:
+    name: str  # "user", "bubblewrap" or "none"
+    prefix: list[str]  # of the worker's command
+    code: str  # where the worker finds its own code,
+    scratch: str  # and where it may write
+    why_not: str = ""
+
+    def command(self, *arguments: str) -> list[str]:
+        # -S: no .pth file may put the checkout on the path.
+        path = [self.code, *map(str, _library_folders())]
+        start = f"import sys; sys.path[:1] = []; sys.path += {path!r}; "
+        start += "from autograder.runner.worker import main; main()"
+        return [*self.prefix, PYTHON, "-S", "-B", "-c", start, *arguments, self.scratch]
+
+
+def choose(code: Path, scratch: Path, private: Sequence[Path], own_machine: bool) -> Confinement:
+    """Another user id is enough only in a container that holds nothing but `private`."""
+    if own_machine and _another_user_will_do(code, private):
+        return Confinement("user", [], str(code), str(scratch))
+    why_not = "bubblewrap (bwrap) is not installed"
+    if bwrap := shutil.which("bwrap"):
+        prefix = [bwrap, *_bubblewrap_options(code, private)]
+        trial = subprocess.run([*prefix, PYTHON, "-S", "-c", ""], capture_output=True, text=True)
+        if trial.returncode == 0:
+            return Confinement("bubblewrap", prefix, "/fairlab", "/scratch")
+        why_not = f"bubblewrap does not work here ({trial.stderr.strip()})"
+    return Confinement("none", [], str(code), str(scratch), why_not)
+
+
+def _library_folders() -> list[Path]:
+    found = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
+    return list(dict.fromkeys(p.resolve() for p in [*found, Path(np.__file__).parents[1]]))
+
+
+def _another_user_will_do(code: Path, private: Sequence[Path]) -> bool:
+    """An interpreter in root's home folder is out of that user's reach: late imports would fail."""
+    if os.geteuid() != 0:
+        return False
+
+    def can_read(path: object) -> bool:
+        command = ["test", "-r", str(path)]
+        return subprocess.call(command, user=FIRST_USER, group=FIRST_USER, extra_groups=[]) == 0
+
+    try:
+        return all(map(can_read, [code, os.__file__, np.__file__])) and not any(
+            map(can_read, private)
+        )
+    except (OSError, ValueError):  # this container has no such user id
+        return False
+
+
+def _bubblewrap_options(code: Path, private: Sequence[Path]) -> list[str]:
+    base = Path(sys.base_prefix).resolve()
+    stdlib = Path(sysconfig.get_path("stdlib"))
+    wanted = [*map(Path, _SYSTEM), Path(PYTHON), base / "lib", stdlib, *_library_folders()]
+    mounts = [path for path in dict.fromkeys(wanted) if path.exists()]
+    mounts = [path for path in mounts if not any(other in path.parents for other in mounts)]
+    options = ["--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session"]
+    options += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
+    for path in mounts:
+        is_link = path.is_symlink() and path.parent == Path("/")
+        options += ["--symlink", os.readlink(path)] if is_link else ["--ro-bind", str(path)]
+        options.append(str(path))
+    masks = _masks(private, mounts)
+    # A .venv may lie inside a masked checkout, and our packages inside that: so, outermost first.
+    kept = [p for p in [Path(PYTHON), *_library_folders()] if set(masks) & set(p.parents)]
+    for path in sorted([*masks, *kept]):
+        source = str(path) if path in kept else os.devnull
+        options += ["--tmpfs"] if path in masks and path.is_dir() else ["--ro-bind", source]
+        options.append(str(path))
+    if not any(Path("/tmp") in path.parents for path in mounts):
+        options += ["--symlink", "/scratch", "/tmp"]
+    options += ["--ro-bind", str(code), "/fairlab", "--chdir", "/"]
+    options += ["--size", str(_SCRATCH_BYTES), "--tmpfs", "/scratch"]
+    for path in [*filter(Path.is_dir, masks), Path("/proc"), Path("/dev"), Path("/")]:
+        options += ["--remount-ro", str(path)]
+    return options
+
+
+def _masks(private: Sequence[Path], mounts: list[Path]) -> list[Path]:
+    """What is ours or the course's, and lies inside something that is mounted."""
+    others = site.getsitepackages([sys.base_prefix, "/usr", "/usr/local"])
+    folders = [*_library_folders(), *map(Path, others)]
+    hidden = {
+        p.resolve() for p in [*private, *(f / name for f in folders for name in _OUR_PACKAGES)]
+    }
+    hidden -= set(_library_folders())
+    inside = [p for p in hidden if p.exists() and any(mount in p.parents for mount in mounts)]
+    in_library = [p for p in inside if p.parent in _library_folders()]
+    outermost = [p for p in inside if not any(other in p.parents for other in inside)]
+    return sorted({*outermost, *in_library})
