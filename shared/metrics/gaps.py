@@ -88,9 +88,9 @@ def conditional_gaps(
     chosen = confusion.groups.positions(between)
     names = [confusion.groups.names[position] for position in chosen]
     size = 4 * len(confusion.groups.names)
-    totals = np.bincount(
-        strata.codes * size + confusion.cells, confusion.weights, size * len(strata.names)
-    ).reshape(len(strata.names), -1, 4)
+    cells = strata.codes * size + confusion.cells
+    sums = np.bincount(cells, confusion.weights, size * len(strata.names))
+    totals = sums.astype(np.float64).reshape(len(strata.names), -1, 4)
     values = [
         checked_rate(rate, stratum[chosen], names, f" where the condition is {name!r}")
         for name, stratum in zip(strata.names, totals, strict=True)

@@ -8,7 +8,6 @@ from typing import Any, Protocol
 import numpy as np
 
 from shared.metrics import expected_rates
-from shared.metrics.inputs import Floats
 from shared.mitigation.logistic import LogisticModel, fit_logistic
 
 Rule = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -47,7 +46,7 @@ class Study:
         """Logistic regression on the features alone, with no thought for fairness."""
         return fit_logistic(self.train.features, self.train.label)
 
-    def gap(self, values: Floats) -> float:
+    def gap(self, values: np.ndarray) -> float:
         """The gap in the mean of one number for each person of the test set."""
         first, second = (np.mean(values[self.test.group == name]) for name in self.between)
         return float(first - second)

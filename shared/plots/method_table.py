@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from shared.mitigation.study import GAPS
-from shared.plots.panels import show, side_by_side
+from shared.plots.charts import show, side_by_side
 from shared.plots.style import COLOURS, GREY, MARKERS
 
 if TYPE_CHECKING:

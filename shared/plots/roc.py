@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from shared.mitigation.lottery import ThresholdLottery
-from shared.plots.panels import LINES, show, side_by_side
+from shared.plots.charts import LINES, show, side_by_side
 from shared.plots.style import COLOURS, GREY, MARKERS
 
 
@@ -42,17 +42,18 @@ def plot_lotteries(
             axes.plot(*np.transpose([corner, point]), color=GREY, linewidth=0.8)
         axes.scatter(
             *lottery.points.T,
-            s=25 + 300 * lottery.chances,
+            s=20 + 200 * lottery.chances,
             color=colour,
             marker=MARKERS[number],
             alpha=0.6,
-            label="corners drawn (larger: more often)",
+            label="corners drawn",
         )
         _draw_point(axes, point)
         _frame(axes)
-        axes.set_title(name)
+        axes.set_title(f"{name} (larger: drawn more often)", fontsize="medium")
         by_score.plot(scores, lottery.probability(scores), LINES[number], color=colour, label=name)
-    by_score.set(xlabel="score", ylabel="chance of approval", title="the rule")
+    by_score.set(xlabel="score", ylabel="chance of approval", ylim=(-0.05, 1.05))
+    by_score.set_title("the rule", fontsize="medium")
     by_score.legend(loc="lower right")
     show()
 
@@ -71,4 +72,4 @@ def _draw_point(axes: Any, point: np.ndarray) -> None:
 def _frame(axes: Any) -> None:
     axes.plot([0, 1], [0, 1], ":", color=GREY)
     axes.set(xlabel="false positive rate", ylabel="true positive rate", aspect="equal")
-    axes.legend(loc="lower right", fontsize="small")
+    axes.legend(loc="lower right", fontsize="small", labelspacing=0.9)

@@ -42,7 +42,7 @@ from shared.mitigation.representations import fit_fair_representation
 from shared.mitigation.resampling import resample
 from shared.mitigation.study import Rule, Study, blind
 from shared.plots.method_table import plot_methods
-from shared.plots.panels import plot_bars, plot_by_group, plot_sweep
+from shared.plots.charts import plot_bars, plot_by_group, plot_sweep
 from shared.plots.roc import plot_hulls, plot_lotteries
 from shared.plots.style import use_style
 
@@ -480,7 +480,7 @@ if grader.ready("group_thresholds"):
         data = study.validation
         counted = data.label == 1 if aim == "opportunity" else np.ones(len(data.label), dtype=bool)
         scores = study.plain.scores(data.features[counted])
-        return np.asarray(group_thresholds(scores, data.group[counted], np.mean(scores >= 0.5)))
+        return np.asarray(group_thresholds(scores, data.group[counted], (scores >= 0.5).mean()))
 
     def fit_thresholds(study: Study, aim: str) -> Rule:
         cuts = choose_thresholds(study, aim)
@@ -534,8 +534,8 @@ if grader.ready("group_thresholds"):
 from solutions.lab4.odds import upper_hull
 
 # %% [markdown]
-# Here are the curves of just 150 applicants, so that the steps show. With lotteries, a group can
-# reach its whole shaded region.
+# Here are the curves of just 150 applicants, so that the steps show; with so few, which group is
+# ahead is largely luck. With lotteries, a group can reach its whole shaded region.
 
 # %%
 if grader.ready("upper_hull"):
@@ -676,7 +676,8 @@ if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
 #
 # The hulls are estimates, and a hull picks out the thresholds that happened to look good. So the gap
 # is always 0 on the rows that the rule was fitted to, and says nothing there. On new people a few
-# hundred validation rows leave a gap several times that left by ten thousand.
+# hundred validation rows leave more than twice the gap that ten thousand do. Each point is the mean
+# of eight fits.
 
 # %%
 if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
@@ -688,7 +689,7 @@ if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
         refits.append([size, *(max(abs(m["TPR gap"]), abs(m["FPR gap"])) for m in both)])
     by_size = pd.DataFrame(refits, columns=["validation rows", "test set", "rows it was fitted to"])
     by_size = by_size.groupby("validation rows").mean()
-    plot_sweep({"larger of TPR and FPR gap, mean of 8 fits": by_size})
+    plot_sweep({"larger of the TPR and FPR gaps": by_size})
 
 # %% [markdown]
 # ## Part 5. One table
@@ -774,6 +775,7 @@ def adversaries(label_bias: float) -> dict[str, Method]:
 
 # %%
 table = compare(methods | adversaries(0.0), credit, seed=SEED)
+print(f"For scale, approving everybody has accuracy {test.label.mean():.3f}.")
 display(readable(table))
 plot_methods(table)
 
@@ -830,8 +832,8 @@ plot_methods(biased_table)
 # %%
 adult = load_adult(SEED)
 not_sex = [not name.startswith("sex=") for name in adult.feature_names]
-parts = (adult.train, adult.validation, adult.test)
-census = Study(*(replace(p, features=p.features[:, not_sex]) for p in parts), between=(1, 0))
+parts = [replace(part, features=part.features[:, not_sex]) for part in adult[:3]]
+census = Study(train=parts[0], validation=parts[1], test=parts[2], between=(1, 0))
 sex_probe = probe_auc(census.validation.features, census.validation.group)
 print(f"The probe's AUC for sex, without the sex columns: {sex_probe:.3f}")
 

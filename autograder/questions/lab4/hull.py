@@ -46,6 +46,7 @@ UPPER_HULL = Question(
         "a point that removes two others": Case(
             np.array([[0, 0], [0.1, 0.3], [0.3, 0.45], [0.5, 0.5], [0.55, 0.95], [1, 1]])
         ),
+        "a wide dent": Case(np.array([[0, 0], [0.1, 0.5], [0.4, 0.5], [0.5, 0.65], [1, 1]])),
         "a staircase": Case(
             np.array([[0, 0], [0, 0.25], [0, 0.5], [0.5, 0.5], [0.5, 1], [0.75, 1], [1, 1]])
         ),
@@ -67,6 +68,12 @@ UPPER_HULL = Question(
     view=checks.height_at_each_fpr,
     free_shape=True,
     hint="Sketch the case. After each new point, does the corner before it still stick out?",
+    equivalent={
+        "run * whole_rise >= rise * whole_run -> run * whole_rise > rise * whole_run": (
+            "A point on a straight edge may be kept."
+        ),
+        "np.array(corners) -> corners": "A list of rows is accepted.",
+    },
 )
 
 answers = Answers()

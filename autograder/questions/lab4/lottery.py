@@ -138,7 +138,7 @@ def swaps_the_two_corners(hull: Array, point: Array) -> Array:
 
 @answers.wrong(
     "lottery_chances",
-    "Your diagonal lottery seems to approve everybody with chance 1 - fpr. What fpr does that give?",
+    "Your diagonal lottery seems to approve everybody with chance 1 - fpr. What is its fpr?",
 )
 def swaps_the_two_ends(hull: Array, point: Array) -> Array:
     return _mixed(_trust(hull, point), _above(hull, point), _below(hull, point)[::-1])

@@ -63,7 +63,7 @@ COVARIANCE_PENALTY = Question(
         _parity("strength 0", [5, 3], 2, 1, 0.0),
     ],
     properties=_PARTS,
-    hint="Find the (d,) vector c first. The covariance, the penalty and the gradient follow from it.",
+    hint="Find the (d,) vector c first. The covariance, penalty and gradient follow from it.",
 )
 
 OPPORTUNITY_PENALTY = Question(

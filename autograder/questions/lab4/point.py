@@ -29,8 +29,8 @@ class _Problem(NamedTuple):
         return np.abs(self.best(**changes) - self.best()).max() > _CLEAR
 
     def has_a_clear_winner(self) -> bool:
-        nudged = (self.best(base_rates=self.base_rates + step) for step in (-0.005, 0.005))
-        return np.array_equal(*nudged)
+        low, high = (self.best(base_rates=self.base_rates + step) for step in (-0.005, 0.005))
+        return np.array_equal(low, high)
 
 
 def _height(hull: Array, fpr: Array | float) -> Array:
@@ -165,6 +165,12 @@ EQUALIZED_ODDS_POINT = Question(
     ],
     properties=[Property("both groups can reach the point", checks.excess_over_each_hull)],
     hint="Sketch both hulls and shade what lies under both. Where are that region's corners?",
+    equivalent={
+        "np.array([fpr[best], tpr[best]]) -> [fpr[best], tpr[best]]": "A list is accepted.",
+        "lead[:-1] * lead[1:] -> lead[:-1] / lead[1:]": (
+            "The sign is the same, and a zero only adds a knot that is tried anyway."
+        ),
+    },
 )
 
 answers = Answers()
@@ -253,7 +259,7 @@ def ignores_the_shares(hull_0: Array, hull_1: Array, shares: Array, base_rates: 
 
 @answers.wrong(
     "equalized_odds_point",
-    "You seem to maximise tpr - fpr. If few people have label 1, which of the two rates costs more?",
+    "You seem to maximise tpr - fpr. If few people have label 1, which rate matters more?",
 )
 def ignores_the_base_rates(hull_0: Array, hull_1: Array, shares: Array, base_rates: Array) -> Array:
     return equalized_odds_point(hull_0, hull_1, shares, _HALVES)

@@ -21,7 +21,8 @@ def _kind(
         values, samples = np.empty(len(group)), []
         for number, size in enumerate(sizes):
             pool = spaced(rng, size + rows[number], 0.2, 2) ** rng.uniform(1, 3)
-            pool = scale * (pool + rng.uniform(-3, 1))
+            # Large values of both signs would cancel, and float32 would lose the result.
+            pool = scale * (pool + rng.uniform(-3 if scale == 1 else 0, 1))
             samples.append(pool[:size])
             values[group == number] = pool[size:]
         return Case(values, group, samples, rng.uniform(0.15, 0.4) if level is None else level)
@@ -129,7 +130,7 @@ def ignores_the_level(values: Array, group: Array, samples: list[Array], level: 
     "You seem to count all of a value's ties as below it. How much of them belongs in its rank?",
 )
 def counts_ties_fully(values: Array, group: Array, samples: list[Array], level: float) -> Array:
-    ranks = _ranks(values, group, samples, lambda value, sample: np.mean(sample <= value))
+    ranks = _ranks(values, group, samples, lambda value, sample: (sample <= value).mean())
     return _moved(values, _quantiles(samples, ranks), level)
 
 
@@ -138,7 +139,7 @@ def counts_ties_fully(values: Array, group: Array, samples: list[Array], level: 
     "You seem to count only what lies strictly below a value. What do its ties add to its rank?",
 )
 def leaves_ties_out(values: Array, group: Array, samples: list[Array], level: float) -> Array:
-    ranks = _ranks(values, group, samples, lambda value, sample: np.mean(sample < value))
+    ranks = _ranks(values, group, samples, lambda value, sample: (sample < value).mean())
     return _moved(values, _quantiles(samples, ranks), level)
 
 

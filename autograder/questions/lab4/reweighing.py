@@ -41,7 +41,7 @@ REWEIGH = Question(
     },
     hidden=[
         _kind("two groups of unequal size", {0: 23, 1: 11}),
-        _kind("a rare group", {0: 5, 1: 142}),
+        _kind("a rare group", {0: 5, 1: 62}),
         _kind("five groups", {0: 9, 1: 17, 2: 6, 3: 13, 4: 8}),
         _kind("group numbers with holes", {1: 10, 3: 7, 12: 14}),
         _kind("a group with no label 1", {0: 12, 2: 9, 1: 4}, only_label=0),
@@ -49,6 +49,7 @@ REWEIGH = Question(
     ],
     properties=[Property("it evens out the groups' base rates", checks.weighted_base_rates)],
     hint="Take one row. What share of all rows has its group, its label, and both?",
+    equivalent={"2 * group -> 3 * group": "Any factor above 1 numbers the combinations apart."},
 )
 
 answers = Answers()

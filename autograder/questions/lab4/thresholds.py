@@ -17,17 +17,23 @@ def _kind(
     sizes: list[int],
     rates: tuple[float, float],
     span: tuple[float, float] = (0, 1),
-    copies: int = 1,
 ) -> Kind:
     """Within `rates`, a group's rate * size is exactly whole, or never close to whole."""
 
     def draw(rng: Generator) -> Case:
         group = shuffled_groups(rng, sizes)
-        scores = spaced(rng, len(group), *span)
-        rows = rng.permutation(np.tile(np.arange(len(group)), copies))
-        return Case(scores[rows], group[rows], rng.uniform(*rates))
+        return Case(spaced(rng, len(group), *span), group, rng.uniform(*rates))
 
     return Kind(name, draw)
+
+
+def _ties(rng: Generator) -> Case:
+    """Group 0's ties are at the top and group 1's at the bottom. Each threshold falls in one."""
+    lumps = ([1, 1, 1, 1, 3, 4], [5, 1, 1, 1])
+    owns = [np.repeat(np.sort(spaced(rng, len(counts), 0, 1)), counts) for counts in lumps]
+    group = np.repeat([0, 1], [len(own) for own in owns])
+    rows = rng.permutation(len(group))
+    return Case(np.concatenate(owns)[rows], group[rows], rng.uniform(0.51, 0.53))
 
 
 _SCORES = np.array([0.9, 0.3, 0.7, 0.2, 0.5, 0.6, 0.1, 0.8, 0.4, 0.35])
@@ -39,6 +45,7 @@ GROUP_THRESHOLDS = Question(
     public={
         "half of each group": Case(_SCORES, _GROUP, 0.5),
         "a rate that cannot be met exactly": Case(_SCORES, _GROUP, 0.35),
+        "a rate just under a half": Case(_SCORES, _GROUP, 0.45),
         "three groups, with ties": Case(
             np.array([2.0, -1.0, 5.0, 2.0, 0.0, 2.0, -3.0, 1.0, 4.0, -2.0]),
             np.array([2, 0, 2, 2, 1, 2, 0, 2, 1, 0]),
@@ -51,12 +58,13 @@ GROUP_THRESHOLDS = Question(
         _kind("a high rate, and scores of both signs", [9, 31], (0.81, 0.83), span=(-9, 4)),
         _kind("a rate that is met exactly", [16, 12], (0.25, 0.25)),
         _kind("four groups", [7, 15, 4, 11], (0.61, 0.63), span=(-3, 0)),
-        _kind("tied scores", [7, 4], (0.37, 0.38), copies=3),
+        Kind("tied scores", _ties),
         _kind("less than one row's share", [6, 9], (0.02, 0.04)),
         _kind("everyone", [5, 8], (1, 1)),
     ],
     properties=[Property("each group has the right share approved", checks.approved_shares)],
     hint="How many of a group's rows must be approved at least? Whose score is the last of those?",
+    equivalent={"np.array(thresholds) -> thresholds": "A list is accepted."},
 )
 
 answers = Answers()
@@ -124,7 +132,7 @@ def goes_one_too_far(scores: Array, group: Array, rate: float) -> Array:
 
 @answers.wrong(
     "group_thresholds",
-    "You seem to approve one row too many when `rate` can be met exactly. Is exactly `rate` enough?",
+    "You seem to approve one row too many when `rate` can be met exactly. Is `rate` enough?",
 )
 def overshoots_an_exact_rate(scores: Array, group: Array, rate: float) -> Array:
     return _each(scores, group, lambda own: own[min(int(rate * len(own)), len(own) - 1)])
