@@ -119,3 +119,24 @@ def reversal_gradients(
         return list(torch.autograd.grad(total, weights, retain_graph=True, materialize_grads=True))
 
     return gradients_of(predictor), gradients_of(adversary)
+
+
+def fit_adversary(
+    adversary_loss: AdversaryLoss,
+    logits: ArrayLike,
+    group: ArrayLike,
+    label: ArrayLike,
+    sees_label: bool = False,
+    steps: int = 150,
+) -> tuple[Adversary, list[float]]:
+    """A fresh adversary trained against fixed logits, and its loss before each step."""
+    rows = [as_tensor(column) for column in (logits, group, label)]
+    adversary, history = Adversary(sees_label), []
+    optimizer = torch.optim.Adam(adversary.parameters(), 2 * ADVERSARY_RATE)
+    for _ in range(steps):
+        optimizer.zero_grad()
+        loss = adversary_loss(adversary, *rows)
+        loss.backward()
+        optimizer.step()
+        history.append(loss.item())
+    return adversary, history

@@ -1,0 +1,27 @@
+"""The word vectors that HW3's student zip carries."""
+
+from shared.data.toy_corpus import toy_embedding
+from shared.data.wordlists import word_lists
+from shared.embeddings import Embedding
+
+# The notebook plots three principal directions, and cross-validates on the occupations.
+LEAST_PAIRS = 3
+LEAST_OCCUPATIONS = 10
+
+
+def build_assets(vectors: Embedding | None) -> dict[str, bytes]:
+    embedding = toy_embedding() if vectors is None else vectors
+    lists = word_lists(embedding)
+    needs = {
+        "definitional pairs, such as she and he": (lists.definitional_pairs, LEAST_PAIRS),
+        "pairs to equalize, such as queen and king": (lists.equality_sets, 1),
+        "listed occupations, such as nurse": (lists.occupations, LEAST_OCCUPATIONS),
+        "analogy questions with all four words": (lists.analogy_questions, 1),
+    }
+    for what, (found, least) in needs.items():
+        if len(found) < least:
+            raise ValueError(
+                f"HW3 needs at least {least} of the {what}, and {embedding.source} has "
+                f"{len(found)}. Use vectors with a larger English vocabulary."
+            )
+    return {"vectors.npz": embedding.to_bytes()}
