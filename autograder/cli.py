@@ -2,6 +2,7 @@
 
 import os
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -58,6 +59,34 @@ def grade(
     from autograder.classroom.single import grade_one
 
     raise typer.Exit(0 if grade_one(open_course(course), unit, upload, out, autograder) else 1)
+
+
+@app.command()
+def grade_class(
+    unit: Unit,
+    uploads: Annotated[
+        Path, typer.Argument(help="A folder with one entry a student, or Gradescope's export zip.")
+    ],
+    out: Out,
+    due: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M%z"],
+            help="The due time, for the lateness column. Without an offset, it is local time.",
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Uploads at a time. By default, one a core.")
+    ] = None,
+    autograder: AutograderZip = None,
+    course: CourseFolder = None,
+) -> None:
+    """Grade a class, and write gradebook.csv and report.html. A rerun goes on where it stopped."""
+    from autograder.classroom import command
+
+    options = command.Options(autograder, due, jobs)
+    whole = command.grade_class(open_course(course), unit, uploads, out, options)
+    raise typer.Exit(0 if whole else 1)
 
 
 @app.command()

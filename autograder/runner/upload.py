@@ -56,9 +56,9 @@ class Upload:
     def _folder(self) -> Iterator[File]:
         found = []
         for folder, inner, names in os.walk(self.place):
-            inner[:] = sorted(name for name in inner if not _is_clutter(name))
+            inner[:] = sorted(name for name in inner if not is_clutter(name))
             _within_depth(Path(folder).relative_to(self.place).parts)
-            for path in (Path(folder, name) for name in sorted(names) if not _is_clutter(name)):
+            for path in (Path(folder, name) for name in sorted(names) if not is_clutter(name)):
                 relative = PurePosixPath(path.relative_to(self.place))
                 # A link could point at the solutions, and a pipe would never end.
                 if path.is_symlink() or not path.is_file():
@@ -86,7 +86,7 @@ class Upload:
             entries = []
             for name, size, read_entry in (_zip_entries if is_zip else _tar_entries)(content):
                 inner = _inside(name, path)
-                if not any(map(_is_clutter, inner.parts)):
+                if not any(map(is_clutter, inner.parts)):
                     self._admit(path / inner, size)
                     entries.append((path / inner, read_entry))
             for inner, read_entry in entries:
@@ -151,5 +151,5 @@ def _within_depth(parts: tuple[str, ...]) -> None:
         )
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name.startswith(".") or name in _CLUTTER

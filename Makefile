@@ -1,0 +1,52 @@
+# make               build every unit into dist/
+# make test          lint, type-check and test
+# make audit         measure every unit's tests on 50 seeds
+# make bench         speed, beside each peer; CORPUS= and WORDSIM= add the embedder
+# make figures       published results, from the files that you name
+# make rehearse      build the Gradescope image in a fresh root, and grade in it (as root)
+# make lock          resolve the library versions anew (needs uv)
+
+PYTHON ?= python3
+VECTORS ?=
+# PyPI's torch for Linux brings gigabytes of CUDA. Empty this to use PyPI all the same.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+
+BIN := .venv/bin
+LOCK := autograder/build/lock.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(LOCK)
+READY := .venv/ready
+export OMP_NUM_THREADS := 1
+
+.PHONY: build lint test audit bench figures rehearse lock
+
+build: $(READY)
+	$(BIN)/fairlab build $(if $(VECTORS),--vectors "$$VECTORS")
+build: export VECTORS := $(VECTORS)
+
+$(READY): pyproject.toml $(LOCK)
+	$(PYTHON) -m venv .venv
+ifneq ($(and $(TORCH_INDEX),$(filter Linux,$(shell uname -s))),)
+	$(INSTALL) --no-deps --retries 0 --timeout 10 --index-url $(TORCH_INDEX) torch \
+		|| echo "PyTorch's CPU index cannot be reached, so torch comes from your usual index."
+endif
+	$(INSTALL) -e '.[dev]'
+	touch $@
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: lint
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+audit: $(READY)
+	$(BIN)/fairlab audit
+
+rehearse: build
+	TORCH_INDEX=$(TORCH_INDEX) benchmarks/rehearse.sh
+
+lock:
+	uv pip compile --quiet --universal --python-version 3.10 --extra dev --no-header --no-annotate \
+		pyproject.toml | grep -Ev '^(nvidia|cuda|triton)' > $(LOCK).new
+	mv $(LOCK).new $(LOCK)
