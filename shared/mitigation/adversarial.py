@@ -36,8 +36,8 @@ def blank_layer(inputs: int) -> nn.Linear:
 class Adversary(nn.Module):
     """Maps (n, 1) predictor logits, or (n, 2) columns [logit, label], to (n, 1) group logits.
 
-    It is linear in s = sigmoid((1 + |c|) * logit). As the learnt c grows, s comes close to the
-    yes-or-no decision, which is what the gaps are measured on.
+    It is linear in s = sigmoid((1 + |c|) * logit). The learnt c lets it look at anything from the
+    predicted probability (c = 0) to nearly the yes-or-no decision.
     """
 
     def __init__(self, sees_label: bool = False) -> None:

@@ -75,6 +75,7 @@ def plot_tradeoffs(
         for number, alpha in enumerate(alphas):
             style = {"color": COLOURS[number], "marker": MARKERS[number], "zorder": 3}
             panel.scatter(gaps[number], accuracies[number], label=f"alpha {alpha:g}", **style)
+        panel.locator_params(axis="x", nbins=4)
         panel.set(title=title, xlabel="this criterion's gap")
     row[0].set_ylabel("validation accuracy")
     _legend_above(figure, row[0])
@@ -104,7 +105,7 @@ def plot_scores(scores: Mapping[str, np.ndarray], split: Split) -> "Figure":
             density, _ = np.histogram(logits[split.group == group], edges, density=True)
             panel.stairs(density, edges, color=COLOURS[group], ls=LINES[group], lw=1.6, label=name)
         panel.axvline(0, color=GREY, linewidth=0.8)
-        panel.set(title=title, xlabel="logit (selected above 0)")
+        panel.set(title=title, xlabel="logit, clipped\n(selected above 0)")
     row[0].set_ylabel("density")
     _legend_above(figure, row[0])
     return figure

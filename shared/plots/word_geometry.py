@@ -20,12 +20,13 @@ def plot_bars(names: Sequence[str], series: Mapping[str, Values], x: str, y: str
     """A panel of horizontal bars for each series, on one scale. Each bar shows its value."""
     figure, row = panels(len(series), 3.4, 1.4 + 0.24 * len(names), sharex=True, sharey=True)
     for number, (panel, (title, values)) in enumerate(zip(row, series.items(), strict=True)):
-        bars = panel.barh(names, values, color=COLOURS[number])
         # Adding 0.0 turns a rounded -0.0 into 0.0.
-        panel.bar_label(bars, [f"{round(value, 3) + 0.0:.3f}" for value in values], padding=3)
+        bars = panel.barh(names, np.round(values, 3) + 0.0, color=COLOURS[number])
+        panel.bar_label(bars, fmt="%.3f", padding=3)
+        panel.locator_params(axis="x", nbins=5)
         panel.axvline(0, color=GREY, linewidth=0.8)
         panel.use_sticky_edges = False
-        panel.margins(x=0.25, y=0.02)
+        panel.margins(x=0.3, y=0.02)
         panel.set(title=title, xlabel=x)
     row[0].set_ylabel(y)
     row[0].invert_yaxis()

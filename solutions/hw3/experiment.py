@@ -1,4 +1,4 @@
-"""Whole training runs with the reference answers, for tests and for other units' assets."""
+"""Whole training runs with the reference answers, for other units' assets."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ from solutions.hw3.training import train_adversarially
 LOSSES: dict[str, AdversaryLoss] = {
     "demographic_parity": dp_adversary_loss,
     "equal_opportunity": eopp_adversary_loss,
-    # About one row of Adult in four has label 1, so this weighs the two labels alike.
+    # This weighs the two labels alike where one row in four has label 1.
     "equalized_odds": partial(eo_adversary_loss, positive_weight=3.0),
 }
 

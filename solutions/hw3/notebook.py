@@ -205,8 +205,8 @@ if grader.ready("eopp_adversary_loss"):
 # among those with label 0. To defeat it the predictor must match both the TPR and the FPR.
 #
 # This adversary takes shape (n, 2), with the columns `[logit, label]` in that order, so
-# $u_i = A(z_i, y_i)$. Only about one row in four has label 1, and a weight keeps those rows from
-# being drowned out:
+# $u_i = A(z_i, y_i)$. Only about one row in four has label 1, and few of those are women. A weight
+# keeps these rows from being drowned out:
 #
 # $$L_A = \frac{\sum_i w_i \ell_i}{\sum_i w_i}, \qquad
 # w_i = \begin{cases} \texttt{positive\_weight} & \text{if } y_i = 1 \\ 1 & \text{otherwise.} \end{cases}$$
@@ -296,16 +296,16 @@ if grader.ready("debiased_gradient"):
 from solutions.hw3.gradients import adversarial_gradients
 
 # %% [markdown]
-# Try it on Adult. We take a half-trained predictor and an adversary that is fitted to it, make one
-# small step, and see how fast the adversary's loss changes. A negative number helps the adversary.
+# Try it on Adult. We start from a predictor that has not yet learnt to use sex, marital status or
+# relationship, and fit an adversary to it. Then the predictor takes one small step, and we see how
+# fast the adversary's loss changes. A negative number means that the step helps the adversary.
 
 
 # %%
-def effect_on_adversary(rule, alpha: float, step: float = 0.01) -> float:
+def effect_on_adversary(weights: Tensor, rule, alpha: float, step: float = 0.01) -> float:
     """The change in the adversary's loss after one plain gradient step, divided by the step."""
     split = adult.validation
     game = Game(split.features, split.group, split.label)
-    weights = as_tensor(np.append(plain.coef_, plain.intercept_)) / 2
     nn.utils.vector_to_parameters(weights, game.predictor.parameters())
     before = game.predictor(game.features).detach().ravel()
     rival, _ = fit_adversary(dp_adversary_loss, before, game.group, game.label)
@@ -321,10 +321,15 @@ def effect_on_adversary(rule, alpha: float, step: float = 0.01) -> float:
 
 
 if grader.ready("dp_adversary_loss", "debiased_gradient", "adversarial_gradients"):
+    learnt = [
+        not name.startswith(("sex", "marital", "relationship")) for name in adult.feature_names
+    ]
+    early = LogisticRegression(max_iter=1000).fit(adult.train.features * learnt, adult.train.label)
+    start = as_tensor(np.append(early.coef_, early.intercept_))
     effects = {
-        "g": effect_on_adversary(reversal_gradients, 0.0),
-        "d, with alpha 0": effect_on_adversary(adversarial_gradients, 0.0),
-        "d, with alpha 1": effect_on_adversary(adversarial_gradients, 1.0),
+        "g": effect_on_adversary(start, reversal_gradients, 0.0),
+        "d, with alpha 0": effect_on_adversary(start, adversarial_gradients, 0.0),
+        "d, with alpha 1": effect_on_adversary(start, adversarial_gradients, 1.0),
     }
     for name, effect in effects.items():
         print(f"{effect:+.4f}  for a step against {name}")
@@ -405,7 +410,7 @@ from solutions.hw3.training import choose_alpha
 
 # %% [markdown]
 # The next cell trains fifteen models, which takes about a minute. For equalized odds, the gap is
-# whichever of the TPR and FPR gaps is larger in size. Only 237 women in the validation split have
+# whichever of the TPR and FPR gaps is larger in size. Fewer than 300 women in the validation split have
 # label 1, so a TPR gap there is uncertain by about 0.03: do not read much into small wiggles.
 
 # %%
@@ -430,7 +435,7 @@ if grader.ready(
         "demographic parity": partial(play, dp_adversary_loss),
         "equal opportunity": partial(play, eopp_adversary_loss),
         "equalized odds": partial(
-            play, partial(eo_adversary_loss, positive_weight=3.0), sees_label=True
+            play, partial(eo_adversary_loss, positive_weight=10.0), sees_label=True
         ),
     }
     sweeps, chosen_alphas, chosen_games = {}, {}, {}
@@ -514,8 +519,8 @@ if grader.ready(
 # %% [markdown]
 # ### An audit that does not trust the adversary
 #
-# Our adversary is tiny: it is linear in a sharpened sigmoid of the logit, so it sees little more than
-# who is selected. Its failure shows only that *it* cannot find the group. Here are two other ways to
+# Our adversary is tiny: it is linear in a sigmoid of the logit, so it can compare little more than
+# the groups' average scores. Its failure shows only that *it* cannot find the group. Here are two other ways to
 # guess the group from the test scores, each given as an AUC, where 0.5 is a coin toss:
 #
 # - **By rank:** the chance that a random man scores above a random woman, among all rows or within
@@ -576,7 +581,7 @@ print(f"{len(jobs)} occupations, such as {', '.join(jobs[:5])}")
 # %% [markdown] question="bias_subspace"
 # ### The bias subspace
 #
-# The difference *he* − *she* points roughly along gender, but it also carries the quirks of those two
+# The difference *he* - *she* points roughly along gender, but it also carries the quirks of those two
 # words. So we take $m$ **definitional pairs**, whose words differ mainly in gender, and look for the
 # directions in which they differ most.
 #
@@ -670,7 +675,7 @@ if grader.ready("bias_subspace", "variance_share"):
 #
 # **Task.** Return this number. Neither the (n, d) rows nor the (d,) direction need have unit length.
 #
-# **Example.** The words $(3, 4)$, $(-2, 0)$ and $(0, 1)$ have cosines 0.6, −1 and 0 with $(1, 0)$. For
+# **Example.** The words $(3, 4)$, $(-2, 0)$ and $(0, 1)$ have cosines 0.6, -1 and 0 with $(1, 0)$. For
 # $c = 1$ the result is 0.533.
 
 # %%
@@ -678,7 +683,7 @@ from solutions.hw3.geometry import direct_bias
 
 # %% [markdown]
 # Even a direction that means nothing scores above zero, so read the first number against the second.
-# For the word2vec news vectors, the paper reports 0.08.
+# For the word2vec news vectors, the paper's figure is 0.08.
 
 # %%
 if grader.ready("bias_subspace", "direct_bias"):

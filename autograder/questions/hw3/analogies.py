@@ -255,6 +255,9 @@ QUESTIONS = [
                 2,
                 threshold=1.3,
             ),
+            "the best pairs share their words": Case(
+                "he", "she", *compass(he=70, she=110, u=250, v=268, w=285, x=20, y=45), 2
+            ),
             "no pair is near enough": Case(
                 "he", "she", *compass(he=70, she=110, x=0, y=200), 1, threshold=0.5
             ),
@@ -276,5 +279,10 @@ QUESTIONS = [
         properties=[Property("no word is used twice", checks.words_used_twice)],
         hint="List the ordered pairs within the threshold, sort them by score, and walk down the "
         "list, passing over any pair with a word that is taken.",
+        equivalent={
+            "distance <= threshold -> distance < threshold": (
+                "They differ only at an exact tie, where rounding would decide for a right answer."
+            )
+        },
     ),
 ]

@@ -272,12 +272,36 @@ def reuses_words(
 
 @answers.wrong(
     PAIRS,
-    "You seem to try each pair only in the vocabulary's order. Do (x, y) and (y, x) score the same?",
+    "You seem to try each pair in one order only. Do (x, y) and (y, x) score the same?",
 )
 def one_order_only(
     a: str, b: str, words: Words, vectors: Array, count: int, threshold: float = 1.0
 ) -> Pairs:
     return disjoint(ranked(a, b, words, vectors, threshold, candidates=combinations), a, b)[:count]
+
+
+@answers.wrong(
+    PAIRS,
+    "You seem to cut the list to `count` before passing over pairs with a taken word. "
+    "How many are left then?",
+)
+def cuts_before_filtering(
+    a: str, b: str, words: Words, vectors: Array, count: int, threshold: float = 1.0
+) -> Pairs:
+    return disjoint(reuses_words(a, b, words, vectors, count, threshold))
+
+
+@answers.wrong(
+    PAIRS, "A word that was taken as an x seems able to come back as a y. Is it free again?"
+)
+def tracks_each_side_apart(
+    a: str, b: str, words: Words, vectors: Array, count: int, threshold: float = 1.0
+) -> Pairs:
+    kept: Pairs = []
+    for x, y in reuses_words(a, b, words, vectors, len(words) ** 2, threshold):
+        if all(x != left and y != right for left, right in kept):
+            kept.append((x, y))
+    return kept[:count]
 
 
 @answers.right(PAIRS)

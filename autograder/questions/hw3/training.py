@@ -38,7 +38,7 @@ def sweep(name: str, gaps: list[float], chosen: int) -> Kind:
     """Runs from the most accurate to the least, with these multiples of the limit as gaps."""
 
     def draw(rng: Rng) -> Case:
-        # The chosen run has neither the largest nor the smallest alpha of any of the others.
+        # Among the last four runs, the chosen one is at neither end: by alpha, or by place.
         alphas = until(
             lambda: rng.choice(np.arange(1, 400), RUNS, replace=False) / 8,
             lambda drawn: min(drawn[2:]) < drawn[chosen] < max(drawn[2:]),
