@@ -30,8 +30,8 @@ def group_auc(
     scores, groups = as_numbers(scores, "scores"), as_groups(group)
     weights = as_weights(weights, same_length(scores=scores, group=groups))
     chosen = groups.positions(between)
-    order = np.argsort(scores)
-    members = [order[groups.codes[order] == position] for position in chosen]
+    members = [np.flatnonzero(groups.codes == position) for position in chosen]
+    members = [rows[np.argsort(scores[rows])] for rows in members]
     sizes = np.array([weights[rows].sum() for rows in members])
     if not sizes.all():
         names = [groups.names[position] for position in chosen]

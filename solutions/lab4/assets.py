@@ -8,7 +8,7 @@ from shared.data.credit import FEATURES, Applicants, CreditWorld
 
 # Chosen on the validation set. With larger ones, a run this short overshoots.
 ALPHAS = {"demographic_parity": 0.2, "equal_opportunity": 0.3, "equalized_odds": 0.6}
-LABEL_BIASES = (0.0, 0.2)
+LABEL_BIASES = (0.0, 0.3)
 STEPS = 600
 
 

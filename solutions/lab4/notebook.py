@@ -644,8 +644,6 @@ if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
             group, [lottery.probability(study.plain.scores(rows)) for lottery in lotteries]
         )
 
-    methods["lottery, odds"] = Method(fit_equalized_odds, "after", group_at_decision=True)
-
     plot_lotteries(credit_hulls, common_point, fit_lotteries(credit))
     odds_rule = fit_equalized_odds(credit)
     odds = {"validation": credit.measure(odds_rule, validation), "test": credit.measure(odds_rule)}
@@ -663,6 +661,8 @@ if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
         }
     )
     display(who_pays.round(3))
+
+    methods["lottery, odds"] = Method(fit_equalized_odds, "after", group_at_decision=True)
 
 # %% [markdown] written="who_gets_the_lottery"
 # ### Who gets the lottery?
@@ -767,7 +767,8 @@ def adversaries(label_bias: float) -> dict[str, Method]:
 # one. Your methods appear once their cells above have run.
 #
 # - Brackets hold a 95% **bootstrap interval**, from resampling the test rows 1,000 times. It shows
-#   the luck of the test set only, not that of the training set.
+#   the luck of the test set only, not that of the training set. Do not rank two methods by a
+#   difference that is smaller than their intervals, and check that each hit what it aimed at.
 # - The **flip rate** is the share of people whose decision would differ had they been born into the
 #   other group, with the income and history that come with it. Only a known world can give this.
 # - The last four columns say what a method **needs**: the group while it is trained or tuned, the
@@ -782,7 +783,7 @@ plot_methods(table)
 # %% [markdown]
 # Four things to find in the table:
 #
-# 1. **No row closes all four gaps.** With unequal base rates, no useful classifier can. Every method
+# 1. **No row closes all four gaps.** With unequal base rates, no classifier can. Every method
 #    that closes the approval gap widens the PPV gap.
 # 2. **Blindness has a price.** Thresholds and the repair reach parity at about the plain model's
 #    accuracy. The methods that reach it without the group at decision lose five points or more.
@@ -790,16 +791,55 @@ plot_methods(table)
 #    flips many of its decisions. The repair uses the group, and flips almost none.
 # 4. **The fixed model is the most accurate**, but it removes only the model's own error.
 #
+# ### The other metrics (optional)
+#
+# Four gaps are not all there is; `help(metrics)` lists what you can use in a project of your own. The
+# expected calibration error (ECE) is how far scores are, on average, from the rates that they claim.
+# Unlike the plain model, the fixed model is calibrated in both groups. Yet it gives group 1's repayers
+# lower scores than group 0's, which **balance** forbids. With unequal base rates,
+# only a perfect predictor can be calibrated in each group and balanced for both labels.
+
+
+# %%
+def full_audit(scores: np.ndarray) -> dict[str, float]:
+    decided, scored = (test.label, scores >= 0.5, test.group), (test.label, scores, test.group)
+    in_debt = test.features[:, FEATURES.index("debt")] > 0
+    return {
+        "disparate impact (1 is parity)": metrics.disparate_impact_ratio(*decided[1:]),
+        "equalized odds": metrics.equalized_odds_gap(*decided),
+        "equal opportunity given debt": metrics.conditional_equal_opportunity_gap(
+            *decided, in_debt
+        ),
+        "overall accuracy equality": metrics.overall_accuracy_gap(*decided),
+        "conditional use accuracy": metrics.conditional_use_accuracy_gap(*decided),
+        "treatment equality": metrics.treatment_equality_gap(*decided),
+        "equalizing disincentives": metrics.equalizing_disincentives_gap(*decided),
+        "calibration gap": metrics.calibration_gap(*scored),
+        "largest ECE of a group": metrics.well_calibration_error(*scored),
+        "balance for label 1": metrics.positive_balance_gap(*scored, between=(0, 1)),
+        "balance for label 0": metrics.negative_balance_gap(*scored, between=(0, 1)),
+        "Theil index": metrics.theil_index(*decided[:2]),
+    }
+
+
+other_metrics = pd.DataFrame({name: full_audit(scores) for name, scores in scorers.items()})
+other_metrics.round(3)
+
+# %% [markdown]
 # ### When the labels are biased
 #
-# So far a label was the truth. Now suppose that the records list a fifth of group 1's repayers, at
+# Each criterion takes a side on where gaps come from. If **what you see is what you get**, labels are
+# the truth, and a fair model is one whose errors fall evenly. If **we are all equal** in what matters,
+# a gap in the labels is itself the bias, and parity corrects it. Data alone cannot say which holds.
+#
+# So far a label was the truth. Now suppose that the records list 30% of group 1's repayers, at
 # random, as having defaulted. The people are the same as before. Every method learns from the
 # records, and we judge it against **who really repays**, which a real lender could not do.
 
 # %%
-misrecorded = CreditWorld(label_bias=0.2).splits(SEED)
+misrecorded = CreditWorld(label_bias=0.3).splits(SEED)
 biased = Study(*misrecorded)
-biased_table = compare(methods | adversaries(0.2), biased, truth=misrecorded.test.repaid, seed=SEED)
+biased_table = compare(methods | adversaries(0.3), biased, truth=misrecorded.test.repaid, seed=SEED)
 display(readable(biased_table).iloc[:, :-4])
 plot_methods(biased_table)
 

@@ -1,0 +1,52 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from shared.data.credit import CreditWorld
+from shared.mitigation.comparison import NEEDS, Method, compare, readable
+from shared.mitigation.study import GAPS, Study, blind
+
+STUDY = Study(*(CreditWorld(label_bias=0.3).sample(2000, seed) for seed in range(3)))
+METHODS = {
+    "coin": Method(lambda study: lambda rows, group: np.full(len(group), 0.5), "after"),
+    "plain": Method(lambda study: blind(study.plain), "none"),
+    "debt": Method(lambda study: lambda rows, group: rows[:, 2] < 0, "before", labels=False),
+}
+
+
+def test_rows_come_by_stage_with_what_they_need():
+    table = compare(METHODS, STUDY)
+    assert list(table.index) == ["plain", "debt", "coin"]
+    assert readable(table)[list(NEEDS)].to_numpy().tolist() == [
+        ["no", "no", "no", "no"],
+        ["yes", "no", "no", "yes"],
+        ["yes", "no", "yes", "no"],
+    ]
+
+
+def test_the_table_and_the_study_measure_alike():
+    row = compare(METHODS, STUDY).loc["plain"]
+    for name, value in STUDY.measure(blind(STUDY.plain)).items():
+        assert row[name] == pytest.approx(value)
+    for gap in GAPS.values():
+        assert row[f"{gap} low"] < row[gap] < row[f"{gap} high"]
+
+
+def test_only_what_the_group_causes_counts_as_a_flip():
+    flips = compare(METHODS, STUDY)["flip rate"]
+    assert flips["coin"] == flips["debt"] == 0 < flips["plain"]
+
+
+def test_truth_replaces_the_labels_and_between_sets_the_sign():
+    row = compare(METHODS, replace(STUDY, between=(1, 0)), truth=STUDY.test.repaid).loc["plain"]
+    decisions = STUDY.plain.decide(STUDY.test.features)
+    assert row["accuracy"] == np.mean(decisions == STUDY.test.repaid)
+    assert row["approval gap"] == pytest.approx(-STUDY.gap(decisions))
+
+
+def test_bad_input_is_named():
+    with pytest.raises(ValueError, match="stage must be one of"):
+        Method(blind, "pre")
+    with pytest.raises(ValueError, match="no method"):
+        compare({}, STUDY)

@@ -1,0 +1,199 @@
+"""Each lesson of the prose and the model answers, on the notebook's own cells, for seeds 0 to 4."""
+
+import warnings
+from pathlib import Path
+from types import SimpleNamespace
+
+import matplotlib
+import numpy as np
+import pytest
+
+import solutions.lab4
+from shared.plots import charts, method_table, roc
+
+NOTEBOOK = Path(solutions.lab4.__file__).with_name("notebook.py")
+GAPS = ["approval gap", "TPR gap", "FPR gap", "PPV gap"]
+CLOSED = 0.035  # about three standard errors of a gap that was tuned on other rows
+
+
+@pytest.fixture(scope="module", params=range(5))
+def lab(request, lab4_assets, tmp_path_factory):
+    """The notebook's variables after a run with this seed, without its figures."""
+    folder = tmp_path_factory.mktemp("data")
+    for name, content in lab4_assets.items():
+        (folder / name).write_bytes(content)
+    grader = SimpleNamespace(ready=lambda *names, data=None: True, data=folder.joinpath)
+    before, after = NOTEBOOK.read_text(encoding="utf-8").split("SEED = 0")
+    names = {}
+    with pytest.MonkeyPatch.context() as patch, matplotlib.rc_context(), warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        patch.setattr("shared.desk.Checker", lambda unit: grader)
+        for module in (charts, method_table, roc):
+            for name in filter(lambda name: name.startswith("plot_"), dir(module)):
+                patch.setattr(module, name, lambda *args, **kwargs: None)
+        exec(compile(f"{before}SEED = {request.param}{after}", NOTEBOOK, "exec"), names)
+    return SimpleNamespace(**names)
+
+
+def rises(values):
+    return (np.diff(values) > 0).all()
+
+
+def test_the_threshold_and_then_the_model_widen_the_worlds_gap(lab):
+    world, oracle = lab.stages["world: repays"], lab.stages["oracle: approved"]
+    assert world > 0.1
+    assert oracle > world + 0.02
+    assert lab.stages["plain model: approved"] > oracle + 0.1
+
+
+def test_fixing_the_model_gains_accuracy_and_leaves_the_oracles_gap(lab):
+    accuracy = lab.table["accuracy"]
+    assert accuracy.idxmax() == "fixed model"
+    assert accuracy["fixed model"] > accuracy["plain model"] + 0.01
+    oracle = lab.stages["oracle: approved"]
+    assert lab.stages["fixed model: approved"] == pytest.approx(oracle, abs=0.04)
+
+
+def test_a_smaller_group_is_underrated_more_and_accuracy_gives_no_warning(lab):
+    assert rises(lab.by_share["learnt"])
+    assert rises([0, *-lab.by_share["group 1"]])
+    assert rises(lab.by_share["accuracy"])
+
+
+def test_weak_features_amplify_bias_less_with_more_data(lab):
+    assert rises([0, *lab.pruning["bias", "none"][[1000, 300, 100]]])
+
+
+def test_parity_helps_only_by_the_true_signs_and_then_costs_accuracy(lab):
+    bias, accuracy = lab.pruning["bias"].abs(), lab.pruning["accuracy"]
+    assert (bias["parity, learnt signs"] > bias["none"] / 2).all()
+    assert (bias["parity, true signs"] < bias["none"] / 3).all()
+    assert (accuracy["parity, true signs"] < accuracy["none"] - 0.03).all()
+
+
+def test_experts_help_at_300_rows_and_centring_beats_all_pruning(lab):
+    bias, accuracy = lab.pruning["bias"].abs(), lab.pruning["accuracy"]
+    assert bias.loc[300, "experts"] < 0.75 * bias.loc[300, "none"]
+    assert accuracy.loc[300, "experts"] > accuracy.loc[300, "none"] - 0.02
+    assert (bias["centring"] < 0.02).all()
+    assert (accuracy.idxmax(axis=1) == "centring").all()
+
+
+def test_the_same_weights_move_the_aware_model_and_hardly_the_blind_one(lab):
+    gap = lab.reweighing["approval gap"]
+    assert 0 < gap["blind"] - gap["blind, reweighed"] < 0.04
+    assert abs(gap["aware, reweighed"]) < gap["aware"] / 3
+    assert lab.row_weights.mean() == pytest.approx(1)
+    assert lab.effective_size < len(lab.train)
+
+
+def test_repair_blinds_the_probe_and_trades_the_approval_gap_for_the_ppv_gap(lab):
+    assert rises(-lab.by_level["probe"])
+    assert rises(-lab.by_level["approval gap"])
+    assert rises(lab.by_level["PPV gap"])
+    assert lab.by_level.loc[1, "probe"] == pytest.approx(0.5, abs=0.03)
+    assert abs(lab.by_level.loc[1, "approval gap"]) < CLOSED
+
+
+@pytest.mark.parametrize(("aim", "gap"), [("parity", "approval gap"), ("opportunity", "TPR gap")])
+def test_a_penalty_closes_its_gap_by_turning_history_around(lab, aim, gap):
+    sweep = lab.by_strength[aim]
+    assert abs(sweep.loc[300, gap]) < CLOSED
+    assert sweep.loc[300, "history"] < 0 < sweep.loc[300, "income"]
+
+
+@pytest.mark.parametrize(("aim", "gap"), [("parity", "approval gap"), ("opportunity", "TPR gap")])
+def test_thresholds_close_their_gap_and_turn_the_fpr_gap_around(lab, aim, gap):
+    assert abs(lab.thresholding[aim][gap]) < CLOSED
+    assert lab.thresholding[aim]["FPR gap"] < -0.05 < 0.05 < lab.table.loc["plain model", "FPR gap"]
+
+
+def test_the_two_kinds_of_threshold_are_alike_here_and_part_ways_on_adult(lab):
+    rows = ["thresholds, parity", "thresholds, opportunity"]
+    assert np.ptp(lab.table.loc[rows, "approval gap"]) < CLOSED
+    assert np.ptp(lab.adult_table.loc[rows, "approval gap"]) > 0.1
+
+
+def test_group_1s_hull_sets_the_limit(lab):
+    fpr, tpr = lab.common_point
+    heights = [np.interp(fpr, *hull.T) for hull in lab.credit_hulls]
+    assert heights[0] > tpr + 0.02
+    assert heights[1] == pytest.approx(tpr)
+
+
+def test_the_lottery_equalizes_odds_and_leaves_an_approval_gap(lab):
+    for gap in ("TPR gap", "FPR gap"):
+        assert lab.odds["validation"][gap] == pytest.approx(0, abs=1e-9)
+        assert abs(lab.odds["test"][gap]) < CLOSED
+    base_rates = [lab.validation.label[lab.validation.group == a].mean() for a in (0, 1)]
+    implied = np.ptp(base_rates) * np.ptp(lab.common_point)
+    assert lab.odds["validation"]["approval gap"] == pytest.approx(implied)
+
+
+def test_group_0_gets_the_lottery_and_is_levelled_down(lab):
+    plain, lottery, second_draw = lab.who_pays.to_numpy().T
+    assert second_draw[0] > 0.05 + second_draw[1]
+    assert lottery[0] < plain[0] - 0.01
+
+
+def test_little_validation_data_leaves_a_gap_that_only_new_people_show(lab):
+    assert lab.by_size["rows it was fitted to"].max() < 1e-9
+    assert lab.by_size.loc[200, "test set"] > 2 * lab.by_size.loc[12800, "test set"]
+
+
+def test_no_row_closes_all_gaps_and_parity_widens_the_ppv_gap(lab):
+    assert len(lab.table) == 18
+    assert (lab.table[GAPS].abs().max(axis=1) > 2 * CLOSED).all()
+    at_parity = lab.table[lab.table["approval gap"].abs() < CLOSED]
+    assert (at_parity["PPV gap"] > lab.table.loc["plain model", "PPV gap"] + CLOSED).all()
+
+
+def test_blindness_has_a_price(lab):
+    loss = lab.table.loc["plain model", "accuracy"] - lab.table["accuracy"]
+    assert loss[["thresholds, parity", "repair"]].abs().max() < 0.01
+    blind_at_parity = ~lab.table["group at decision"] & (lab.table["approval gap"].abs() < CLOSED)
+    assert blind_at_parity.sum() >= 3
+    assert loss[blind_at_parity].min() >= 0.05
+
+
+def test_the_group_flips_the_blind_models_decisions_and_not_the_repaired_ones(lab):
+    assert lab.table.loc["plain model", "flip rate"] > 0.25
+    assert lab.table.loc["repair", "flip rate"] < 0.03
+
+
+def test_the_fixed_model_is_calibrated_in_both_groups_and_not_balanced(lab):
+    errors = lab.other_metrics.loc["largest ECE of a group"]
+    assert errors["fixed model"] < CLOSED < errors["plain model"]
+    assert lab.other_metrics.loc["balance for label 1", "fixed model"] > 0.1
+
+
+def test_biased_labels_mislead_the_fixed_model_and_the_lotterys_fpr_but_not_parity(lab):
+    clean, biased = lab.table, lab.biased_table
+    assert (biased["approval gap"] - clean["approval gap"])["fixed model"] > 0.15
+    assert abs(biased.loc["thresholds, parity", "approval gap"]) < CLOSED
+    assert abs(biased.loc["lottery, odds", "TPR gap"]) < CLOSED
+    assert biased.loc["lottery, odds", "FPR gap low"] > 0.01
+
+
+def test_on_adult_each_method_shrinks_its_gap(lab):
+    aims = {
+        "reweighing, blind": "approval gap",
+        "penalty, parity": "approval gap",
+        "thresholds, parity": "approval gap",
+        "thresholds, opportunity": "TPR gap",
+        "lottery, odds": "TPR gap",
+    }
+    gaps = lab.adult_table[GAPS].abs()
+    for method, gap in [*aims.items(), ("lottery, odds", "FPR gap")]:
+        assert gaps.loc[method, gap] < gaps.loc["plain model", gap], method
+
+
+def test_on_adult_proxies_remain_and_the_tpr_gap_is_uncertain_and_turns_around(lab):
+    assert lab.sex_probe > 0.9
+    widths = [
+        (table["TPR gap high"] - table["TPR gap low"])["plain model"]
+        for table in (lab.table, lab.adult_table)
+    ]
+    assert widths[1] > 2 * widths[0]
+    gap = lab.adult_table["TPR gap"]
+    assert gap[["penalty, parity", "thresholds, parity"]].max() < -0.15 < 0 < gap["plain model"]
