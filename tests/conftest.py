@@ -1,0 +1,31 @@
+"""One course, built once for all test processes. End-to-end tests use its real zips."""
+
+import os
+
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MPLBACKEND="agg")
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from tests.support.course import Built, build_course
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "course"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "dist").exists():
+            build_course(folder)
+    return Built(folder)
+
+
+@pytest.fixture(scope="session")
+def graders(built, tmp_path_factory):
+    """A warm grader for each unit, made when it is first asked for."""
+    with built.graders(tmp_path_factory.mktemp("graders")) as grader_of:
+        yield grader_of

@@ -1,0 +1,65 @@
+"""The hand-in checks from a terminal, and otter's own check on the public test files."""
+
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.support.course import BIN, unzip
+
+
+@pytest.fixture
+def folder(built, tmp_path):
+    return unzip(built.zip("mini", "student"), tmp_path)
+
+
+def check(folder, *arguments):
+    command = [sys.executable, "-m", "shared.desk", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert not done.stderr
+    return done.returncode, done.stdout
+
+
+def test_the_stub_lists_all_that_is_unanswered(folder):
+    code, text = check(folder)
+    assert code == 1
+    assert "Unanswered: group_means, widest_gap" in text
+    assert "Unanswered: Written 1. What does the gap show?" in text
+
+
+def test_own_modules_go_into_the_zip(built, graders, folder):
+    work = built.solution("mini").rewrite("widest_gap", "from mine import widest_gap")
+    work.save(folder / "renamed.ipynb")
+    (folder / "mine.py").write_text(
+        "import numpy as np\n"
+        "def widest_gap(v, g): return np.ptp(np.bincount(g, v) / np.bincount(g))"
+    )
+    (folder / "diary.py").write_text("")
+    assert check(folder, "renamed.ipynb")[0] == 0
+    assert zipfile.ZipFile(folder / "mini-upload.zip").namelist() == ["mini.ipynb", "mine.py"]
+    assert graders("mini")(folder / "mini-upload.zip").is_full
+
+
+def test_a_crash_and_a_missing_library_are_each_reported(built, folder):
+    work = built.solution("mini").start_with("group_means", "import os; os._exit(3)")
+    work.rewrite("widest_gap", "import rich\ndef widest_gap(v, g): return rich")
+    work.save(folder / "mini.ipynb")
+    _, text = check(folder)
+    assert "group_means: it crashed Python" in text
+    assert "widest_gap: it imports rich, which the grader does not have" in text
+
+
+def test_a_damaged_file_writes_no_zip(folder):
+    (folder / "mini.ipynb").write_text('{"cells": [')
+    assert "cut short or damaged" in check(folder)[1]
+    assert not (folder / "mini-upload.zip").exists()
+
+
+def test_otter_check_reads_the_public_tests(built, folder):
+    built.solution("mini").start_with("widest_gap", "return np.ptp(values)").save(
+        folder / "a.ipynb"
+    )
+    done = subprocess.run([BIN / "otter", "check", "a.ipynb"], cwd=folder, capture_output=True)
+    assert b"group_means results: All test cases passed" in done.stdout
+    assert b"You seem to compare single values" in done.stdout

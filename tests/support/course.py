@@ -1,0 +1,133 @@
+"""A course with the bundled units and the starter unit, and graders for its zips."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import zipfile
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from autograder.runner.grade import grade
+from autograder.runner.grading import Grading
+from autograder.runner.sandbox import Sandbox
+from tests.support.notebooks import Notebook
+
+ROOT = Path(__file__).parents[2]
+BIN = Path(sys.executable).parent
+UNITS = ["hw3", "lab4", "lab5"]
+SEED = "a-secret-seed-for-the-tests"
+# Short limits on the questions that tests make endless.
+SETTINGS = f"""
+format = 1
+name = "Test course"
+seed = "{SEED}"
+[units.hw3.question_limits]
+neutralize = {{ seconds = 3 }}
+hard_debias = {{ seconds = 3 }}
+"""
+
+
+def fairlab(*arguments, cwd, check=True, program=BIN / "fairlab", **options):
+    done = subprocess.run(
+        [program, *map(str, arguments)], cwd=cwd, capture_output=True, text=True, **options
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def starter_course(folder, settings=""):
+    folder.mkdir(exist_ok=True)
+    (folder / "course.toml").write_text(SETTINGS)
+    fairlab("new", "mini", cwd=folder)
+    (folder / "course.toml").write_text(f"{SETTINGS}{settings}\n[units.mini.limits]\nseconds = 3")
+    return folder
+
+
+def build_course(folder):
+    folder.mkdir(exist_ok=True)
+    if not (folder / "solutions").exists():
+        starter_course(folder)
+    (folder / "build.log").write_text(fairlab("build", cwd=folder).stdout)
+
+
+def unzip(path, folder):
+    with zipfile.ZipFile(path) as archive:
+        archive.extractall(folder)
+    return folder
+
+
+@dataclass(frozen=True)
+class Built:
+    folder: Path
+
+    def zip(self, unit, kind):
+        return self.folder / "dist" / unit / f"{unit}-{kind}.zip"
+
+    def solution(self, unit):
+        return Notebook((self.folder / "dist" / unit / f"{unit}-solution.ipynb").read_bytes())
+
+    def stub(self, unit):
+        with zipfile.ZipFile(self.zip(unit, "student")) as archive:
+            return Notebook(archive.read(f"{unit}.ipynb"))
+
+    @contextmanager
+    def graders(self, folder):
+        with ExitStack() as stack:
+
+            @cache
+            def grader_of(unit):
+                grading = Grading(unzip(self.zip(unit, "autograder"), folder / unit))
+                sandbox = Sandbox([ROOT, self.folder, folder], "torch" in grading.libraries)
+                return Grader(grading, stack.enter_context(sandbox))
+
+            yield grader_of
+
+
+@dataclass
+class Grader:
+    grading: Grading
+    sandbox: Sandbox
+
+    def __call__(self, upload, **options):
+        """`upload` is a path, a notebook, or files by name."""
+        if isinstance(upload, Path):
+            return Graded(grade(upload, self.grading, self.sandbox, **options))
+        files = {f"{self.grading.unit}.ipynb": upload} if isinstance(upload, Notebook) else upload
+        with tempfile.TemporaryDirectory() as folder:
+            return self(write_upload(Path(folder), files), **options)
+
+
+def write_upload(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(
+            content.encode() if isinstance(content, str) else bytes(content)
+        )
+    return folder
+
+
+class Graded:
+    """results.json, which must be in Gradescope's format."""
+
+    def __init__(self, results):
+        self.raw = json.loads(results.read_bytes()) if isinstance(results, Path) else results
+        self.score, self.output = self.raw["score"], self.raw["output"]
+        self.status = self.raw["extra_data"]["status"]
+        tests = self.raw["tests"]
+        self.scored = {test["extra_data"]["question"]: test for test in tests if "score" in test}
+        assert abs(self.score - sum(test["score"] for test in self.scored.values())) < 1e-6
+        assert len(json.dumps(self.raw, allow_nan=False)) < 500_000
+        self.lost = {name for name, test in self.scored.items() if test["status"] != "passed"}
+        shown = [test["output"] for test in tests if test["visibility"] == "visible"]
+        self.shown = "\n".join([self.output, *shown])
+
+    @property
+    def is_full(self):
+        assert self.status == "graded", self.raw
+        maximum = sum(test["max_score"] for test in self.scored.values())
+        assert not self.lost, self.shown
+        return self.score == maximum > 0
