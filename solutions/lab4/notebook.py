@@ -847,8 +847,9 @@ plot_methods(biased_table)
 # ### What do biased labels do?
 #
 # Compare the two tables for "fixed model" and for "thresholds, parity". Which is hurt by the biased
-# records, and why is the other not? Then look at "lottery, odds": one of its two gaps is still near 0
-# against the truth, and the other is not. Explain that from who was misrecorded.
+# records, and why is the other not? Then compare the TPR and FPR gaps of "lottery, odds": the biased
+# records move one of them more than the other, until its interval excludes 0. Explain that from who
+# was misrecorded.
 
 # %% [markdown]
 # ### Real data: Adult

@@ -172,7 +172,9 @@ def test_biased_labels_mislead_the_fixed_model_and_the_lotterys_fpr_but_not_pari
     assert (biased["approval gap"] - clean["approval gap"])["fixed model"] > 0.15
     assert abs(biased.loc["thresholds, parity", "approval gap"]) < CLOSED
     assert abs(biased.loc["lottery, odds", "TPR gap"]) < CLOSED
-    assert biased.loc["lottery, odds", "FPR gap low"] > 0.01
+    moved = (biased[GAPS] - clean[GAPS]).loc["lottery, odds"]
+    assert moved["FPR gap"] > 2 * abs(moved["TPR gap"])
+    assert biased.loc["lottery, odds", "FPR gap low"] > 0
 
 
 def test_on_adult_each_method_shrinks_its_gap(lab):
