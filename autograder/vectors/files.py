@@ -50,8 +50,9 @@ def read_vector_file(path: Path) -> Table:
 
 def _opening(path: Path) -> tuple[bytes, bytes]:
     with open_file(path) as file:
-        first_line, _, rest = file.read(_SAMPLE_BYTES).removeprefix(BOM_UTF8).partition(b"\n")
-    return first_line, rest
+        start = file.read(_SAMPLE_BYTES).removeprefix(BOM_UTF8).lstrip()
+    first_line, *_ = start.splitlines() or [b""]
+    return first_line, start[len(first_line) :]
 
 
 def _mostly_numbers(text: bytes) -> bool:

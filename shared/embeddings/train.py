@@ -39,7 +39,7 @@ def train_embedding(
         max_words: How many of the commonest words get a vector.
         min_count: Words seen less often get none. Nor does a word with no informative context.
         keep: Words to embed even beyond `max_words`.
-        seed: For the randomised SVD of a large vocabulary. The same seed gives the same vectors.
+        seed: Starts the iterative SVD of a large vocabulary. The same seed gives the same vectors.
         progress: Whether to show a progress bar.
         source: The result's description.
     """

@@ -18,6 +18,7 @@ from solutions.lab5.soft import soft_gradient, soft_objective
 
 SOFT_WEIGHT = 30.0
 LEANING_WORDS = 500  # on each side
+MIN_NEUTRAL_WORDS = 20
 ANALOGY_QUESTIONS = 500  # at most, of a real vocabulary's thousands
 
 
@@ -53,7 +54,13 @@ def toy_specimens(seed: int) -> dict[Key, Specimen]:
 
 def real_specimens(original: Embedding) -> dict[Key, Specimen]:
     """Before and after hard debiasing: scored whole, then cut to the words that the lab reads."""
-    leaning, _ = most_leaning(original, neutral_words(original), LEANING_WORDS)
+    neutral = neutral_words(original)
+    if len(neutral) < MIN_NEUTRAL_WORDS:
+        raise ValueError(
+            f"Lab 5 needs {MIN_NEUTRAL_WORDS} neutral words, but {original.source} has "
+            f"{len(neutral)}. Use vectors with a larger English vocabulary."
+        )
+    leaning, _ = most_leaning(original, neutral, LEANING_WORDS)
     tested = [word for test in published_weat_tests() for word in test.words]
     questions = word_lists(original).analogy_questions
     questions = questions[:: len(questions) // ANALOGY_QUESTIONS + 1]

@@ -534,8 +534,9 @@ if grader.ready("probe_accuracy", data="worlds.npz"):
     show(reports)
 
 # %% [markdown]
-# Clustering finds only the strongest division among the words. After augmentation that is no longer
-# gender, so 2-means passes an embedding from which the probe reads the stereotype with ease.
+# Clustering finds only the strongest division among the words. After augmentation gender is too faint
+# for that. So 2-means falls towards chance (here all the way, on some corpora only part of it), on an embedding
+# from which the probe reads the stereotype with ease.
 #
 # ## Part 6: soft debiasing
 #

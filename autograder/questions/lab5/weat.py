@@ -92,7 +92,7 @@ def _dealt(rng: Generator, places: list[int]) -> Test:
 
 
 def _balanced(rng: Generator, deviation: float) -> Test:
-    """Equal means, so that the effect size is 0 even with an epsilon beside so small a deviation."""
+    """Equal means: the effect size is 0 even with an epsilon beside so small a deviation."""
     values = np.outer(rng.uniform(1, 2, size=2), [1, -1])
     values *= deviation / values.std(ddof=1) / 2
     return _faint(list(values[0]), list(values[1]), 1.0)
