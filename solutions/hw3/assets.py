@@ -13,15 +13,15 @@ def build_assets(vectors: Embedding | None) -> dict[str, bytes]:
     embedding = toy_embedding() if vectors is None else vectors
     lists = word_lists(embedding)
     needs = {
-        "definitional pairs, such as she and he": (lists.definitional_pairs, LEAST_PAIRS),
-        "pairs to equalize, such as queen and king": (lists.equality_sets, 1),
-        "listed occupations, such as nurse": (lists.occupations, LEAST_OCCUPATIONS),
-        "analogy questions with all four words": (lists.analogy_questions, 1),
+        "definitional pairs, such as she and he": (len(lists.definitional_pairs), LEAST_PAIRS),
+        "pairs to equalize, such as queen and king": (len(lists.equality_sets), 1),
+        "listed occupations, such as nurse": (len(lists.occupations), LEAST_OCCUPATIONS),
+        "analogy questions with all four words": (len(lists.analogy_questions), 1),
     }
     for what, (found, least) in needs.items():
-        if len(found) < least:
+        if found < least:
             raise ValueError(
                 f"HW3 needs at least {least} of the {what}, and {embedding.source} has "
-                f"{len(found)}. Use vectors with a larger English vocabulary."
+                f"{found}. Use vectors with a larger English vocabulary."
             )
     return {"vectors.npz": embedding.to_bytes()}

@@ -26,10 +26,12 @@
 #
 # **Conventions.** No answer may change its arguments, except that the training loop trains its
 # modules. An answer may call your earlier answers, and should read no variable of the demo cells.
-# Single or double precision will do, as will an epsilon such as `1e-8` in a denominator.
+# The checks accept single or double precision, and an epsilon such as `1e-8` in a denominator. The
+# demos train in float32, so it is simplest to leave tensors as they come. Demos build on each other:
+# after you change an answer, run the cells below it again.
 
 # %%
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import matplotlib.pyplot as plt
@@ -302,7 +304,7 @@ from solutions.hw3.gradients import adversarial_gradients
 
 
 # %%
-def effect_on_adversary(weights: Tensor, rule, alpha: float, step: float = 0.01) -> float:
+def effect_on_adversary(weights: Tensor, rule: Callable, alpha: float, step: float = 0.01) -> float:
     """The change in the adversary's loss after one plain gradient step, divided by the step."""
     split = adult.validation
     game = Game(split.features, split.group, split.label)
@@ -364,7 +366,11 @@ from solutions.hw3.training import train_adversarially
 
 # %%
 def play(
-    loss: AdversaryLoss, alpha: float, sees_label: bool = False, rule=None, seed: int = 0
+    loss: AdversaryLoss,
+    alpha: float,
+    sees_label: bool = False,
+    rule: Callable | None = None,
+    seed: int = 0,
 ) -> Game:
     """A game, trained with your loop and, unless `rule` is given, with your gradients."""
     game = Game(adult.train.features, adult.train.group, adult.train.label, sees_label, seed)
@@ -605,7 +611,7 @@ from solutions.hw3.geometry import bias_subspace
 
 # %%
 if grader.ready("bias_subspace"):
-    gender_basis = np.asarray(bias_subspace(pair_vectors, 1), dtype=float)
+    gender_basis = np.real(bias_subspace(pair_vectors, 1))
     gender = gender_basis[0] * np.sign(gender_basis[0] @ (embedding["he"] - embedding["she"]))
     leans = job_vectors @ gender
     by_lean = [jobs[row] for row in np.argsort(leans)]
@@ -646,7 +652,7 @@ if grader.ready("bias_subspace", "variance_share"):
 
     def shares(some_pairs: np.ndarray) -> np.ndarray:
         totals = [
-            variance_share(some_pairs, np.asarray(bias_subspace(some_pairs, k))) for k in (1, 2, 3)
+            variance_share(some_pairs, np.real(bias_subspace(some_pairs, k))) for k in (1, 2, 3)
         ]
         return np.diff(totals, prepend=0)
 
@@ -997,7 +1003,8 @@ from solutions.hw3.analogies import generate_pairs
 
 # %% [markdown]
 # We offer it occupations only, up to the hundred at each end. The table has the best pairs under three
-# thresholds, of which 2 rules nothing out. The picture scores the pairs found with $\delta = 1$, before
+# thresholds, of which 2 rules nothing out. (In the toy vectors the best pairs are near each other
+# anyway, so a wider threshold changes little.) The picture scores the pairs found with $\delta = 1$, before
 # and after debiasing.
 
 # %%

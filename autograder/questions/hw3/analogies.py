@@ -107,7 +107,7 @@ def quiz(name: str, unknown_places: tuple[int, ...] = (), crowded: bool = False)
             ranked = order[3:][np.argsort(-target_scores(vectors[order])[3:])]
             return [words[row] for row in (*order[:3], ranked[0 if right else 1])]
 
-        right_count = rng.integers(2, 10)
+        right_count = int(rng.integers(2, 10))
         questions = [question(right=number < right_count) for number in range(11)]
         for place in unknown_places:
             questions.append(question(right=True))
@@ -140,7 +140,7 @@ def pairs(name: str, n: int, d: int, count: int, reach: tuple[float, float] | No
                 generate_pairs(words[a], words[b], words, vectors, count, threshold * factor)
                 for factor in (1, 0.85, 1.15)
             )
-            seed_is_near = np.linalg.norm(vectors[a] - vectors[b]) < threshold
+            seed_is_near = float(np.linalg.norm(vectors[a] - vectors[b])) < threshold
             return seed_is_near and len(found) > 1 and narrower != found != wider
 
         def draw_vectors() -> np.ndarray:

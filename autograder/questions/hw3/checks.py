@@ -52,7 +52,7 @@ def network(role: str, layers: Layers) -> Any:
     modules: list[nn.Module] = []
     for weight, bias in layers:
         # On the meta device a layer draws no random number, so the notebook's seed is left alone.
-        layer = nn.Linear(*np.shape(weight)[::-1], device="meta")
+        layer = nn.Linear(len(weight[0]), len(weight), device="meta")
         layer.weight, layer.bias = nn.Parameter(tensor(weight)), nn.Parameter(tensor(bias))
         modules += [layer, nn.Tanh()]
     built = network_class()(*modules[:-1])

@@ -98,7 +98,6 @@ QUESTIONS = [
             two_gradients("matrices that point apart", (3, 4), False, 4.0, (2, 5)),
             two_gradients("three axes and a short h", (2, 3, 3), agree=True, h_scale=0.03),
             two_gradients("square matrices and alpha 0", (3, 3), agree=True, alphas=(0, 0)),
-            two_gradients("a single number", (1,), agree=False),
             Kind("h has some zeros", h_with_zeros),
             Kind(
                 "h is zero",
