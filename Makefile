@@ -1,8 +1,8 @@
 # make               build every unit into dist/
 # make test          lint, type-check and test
 # make audit         measure every unit's tests on 50 seeds
-# make bench         speed, beside each peer; CORPUS= and WORDSIM= add the embedder
-# make figures       published results, from the files that you name
+# make bench         speed, beside each peer; BENCHMARKS=grading picks one
+# make figures       published results, from VECTORS=, WEAT_VECTORS= and WORDSIM=
 # make rehearse      build the Gradescope image in a fresh root, and grade in it (as root)
 # make lock          resolve the library versions anew (needs uv)
 
@@ -16,12 +16,12 @@ LOCK := autograder/build/lock.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(LOCK)
 READY := .venv/ready
 export OMP_NUM_THREADS := 1
+export VECTORS WEAT_VECTORS WORDSIM
 
 .PHONY: build lint test audit bench figures rehearse lock
 
 build: $(READY)
 	$(BIN)/fairlab build $(if $(VECTORS),--vectors "$$VECTORS")
-build: export VECTORS := $(VECTORS)
 
 $(READY): pyproject.toml $(LOCK)
 	$(PYTHON) -m venv .venv
@@ -38,10 +38,19 @@ lint: $(READY)
 	$(BIN)/mypy
 
 test: lint
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 audit: $(READY)
 	$(BIN)/fairlab audit
+
+BENCHMARKS := grading classroom metrics lab5 embedder
+bench: $(READY)
+	@status=0; for name in $(BENCHMARKS); do \
+		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+
+figures: $(READY)
+	$(BIN)/python -m benchmarks.figures $(if $(VECTORS),--vectors "$$VECTORS") \
+		$(if $(WEAT_VECTORS),--weat-vectors "$$WEAT_VECTORS") $(if $(WORDSIM),--wordsim "$$WORDSIM")
 
 rehearse: build
 	TORCH_INDEX=$(TORCH_INDEX) benchmarks/rehearse.sh

@@ -43,6 +43,7 @@ _NEUTRAL_KEYWORDS = {"strict", "dtype"}
 @dataclass(frozen=True)
 class Mutant:
     label: str  # "before -> after", which stays the same when lines move
+    code: str  # a module that defines the answer
     function: Function
 
 
@@ -62,7 +63,7 @@ def mutants(source: UnitSource, answer: str) -> Iterator[Mutant]:
                 labels[label] += 1
                 label += f" #{labels[label]}" * (labels[label] > 1)
                 mutated = ast.unparse(copy.deepcopy(module, {id(node): changed}))
-                yield Mutant(label, _defined(mutated, answer))
+                yield Mutant(label, mutated, _defined(mutated, answer))
 
 
 def _defined(code: str, answer: str) -> Function:

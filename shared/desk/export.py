@@ -5,11 +5,13 @@ import time
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 from shared.desk import colab
 from shared.desk.fresh import check_saved
 from shared.desk.saved import answers_ahead, read_saved
+from shared.feedback.report import WIDTH
 from shared.feedback.suite import Item, Suite
 from shared.reading.cells import Unreadable
 from shared.reading.plan import Slice
@@ -62,14 +64,16 @@ def export(suite: Suite, notebook: Path, history: list[str]) -> bool | None:
         archive.write(notebook, f"{suite.unit}.ipynb")
         for module in sorted(program.imported_modules()):
             archive.writestr(module, program.modules[module])
+    print(f"\nWrote {upload.name}.", end=" ")
     if ahead := answers_ahead(suite, program, history):
-        print(
-            f"\nWARNING: the saved file is behind. It lacks what you last ran for "
-            f"{', '.join(ahead)}.\nSave the notebook, and run this cell again. "
-            "(If you changed that code and saved without running it, run it.)"
-        )
-    advice = "Upload it to Gradescope" if done and not ahead else "You can upload it as it is"
-    print(f"\nWrote {upload.name}. {advice}; hidden checks run there.")
+        print("Do not upload it yet.\nWARNING: the saved file is behind.")
+        print(fill(f"It lacks what you last ran for {', '.join(ahead)}.", WIDTH))
+        print("Save the notebook, and run this cell again.")
+        print("(If you saved a change to that code without running it, run it first.)")
+    elif done:
+        print("Upload it to Gradescope, where the hidden checks run.")
+    else:
+        print("You can upload it to Gradescope as it is, for the points of what is done.")
     return done
 
 
@@ -93,7 +97,7 @@ def _report_code(suite: Suite, notebook: Path, program: Program) -> bool:
     required = {name for name, item in suite.questions.items() if not item.optional}
     print(f"Code: {len(passing & required)} of {len(required)} answers pass their public checks.")
     if unanswered:
-        print(f"  Unanswered: {', '.join(unanswered)}")
+        print(fill(f"  Unanswered: {', '.join(unanswered)}", WIDTH, subsequent_indent="    "))
     return required <= passing
 
 

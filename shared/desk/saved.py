@@ -7,7 +7,7 @@ from shared.feedback.suite import Suite
 from shared.reading.cells import Cell, notebook_cells
 from shared.reading.plan import Slice
 from shared.reading.program import Program
-from shared.reading.statements import Role
+from shared.reading.statements import Role, Statement
 
 _NOT_THE_STUDENTS = {"shared", "tests", "data", "venv", "start.py"}
 
@@ -30,11 +30,11 @@ def answers_ahead(suite: Suite, saved: Program, history: list[str]) -> list[str]
     cells = [Cell(f"run {number}", "code", source) for number, source in enumerate(history)]
     live = Program(cells, suite.answers, saved.modules)
     kept = {ast.dump(statement.node) for statement in saved.statements}
-    return [
-        name
-        for name in suite.questions
-        if any(
-            statement.role not in (Role.IMPORT, Role.STUB) and ast.dump(statement.node) not in kept
-            for statement in Slice(live, name).statements
-        )
-    ]
+
+    def is_unsaved(statement: Statement) -> bool:
+        if statement.role in (Role.IMPORT, Role.STUB):
+            return False
+        is_latest = any(live.bindings[name][-1] is statement for name in statement.binds)
+        return (is_latest or not statement.binds) and ast.dump(statement.node) not in kept
+
+    return [name for name in suite.questions if any(map(is_unsaved, Slice(live, name).statements))]

@@ -74,7 +74,9 @@ def value_difference(got: Any, expected: Any, tolerance: Tolerance) -> Differenc
         else:
             agrees = mine == theirs
         if not agrees:
-            return Difference("the result is right", _got_and_expected(place, mine, theirs))
+            return Difference(
+                "the result has the expected value", _got_and_expected(place, mine, theirs)
+            )
     return None
 
 

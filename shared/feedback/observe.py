@@ -104,11 +104,12 @@ class _Watched:
             else:
                 self.changed = self.changed or self._argument_name(key)
         plain = to_plain(result)
-        if isinstance(plain, np.ndarray) and plain.size and (plain == plain.flat[0]).all():
-            self.digests.append(_digest(plain.flat[0]))
-        else:
-            digest = _digest(result if _is_module(result) else plain)
-            self.digests.append("an argument" if digest in before.values() else digest)
+        digest = _digest(result if _is_module(result) else plain)
+        if digest in before.values():
+            digest = "an argument"
+        elif isinstance(plain, np.ndarray) and plain.size and (plain == plain.flat[0]).all():
+            digest = _digest(plain.flat[0])
+        self.digests.append(digest)
         return result
 
     def _argument_name(self, key: int | str) -> str:

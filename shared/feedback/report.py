@@ -1,11 +1,13 @@
 """What a student reads after the public checks."""
 
 from collections.abc import Sequence
-from textwrap import indent
+from textwrap import fill, indent
 
 from shared.feedback.cases import CaseSet
 from shared.feedback.display import cut
 from shared.feedback.verdict import WRITTEN, Verdict
+
+WIDTH = 96  # JupyterLab breaks a longer line in the middle of a word
 
 
 def public_report(cases: CaseSet, verdict: Verdict, failing_earlier: Sequence[str] = ()) -> str:
@@ -22,11 +24,17 @@ def public_report(cases: CaseSet, verdict: Verdict, failing_earlier: Sequence[st
         case = failed[0].case
         lines.append(f"  Failed: {failure.claim} (case: {case.name})")
         lines.append(indent(f"{cut(case.shown, 900)}\n{cut(failure.detail, 2000)}", "    "))
-        if failing_earlier:
-            lines.append(
-                f"  It calls your {' and '.join(failing_earlier)}, which does not pass yet: "
-                "start there. That will not cost you this question's points."
-            )
-        elif advice := (verdict.mistake.feedback if verdict.mistake else cases.hint):
-            lines.append(f"  {advice}" if verdict.mistake else f"  Hint: {advice}")
+        if advice := _advice(cases, verdict, failing_earlier):
+            lines.append(fill(advice, WIDTH, initial_indent="  ", subsequent_indent="  "))
     return "\n".join(lines)
+
+
+def _advice(cases: CaseSet, verdict: Verdict, failing_earlier: Sequence[str]) -> str:
+    if failing_earlier:
+        return (
+            f"It calls your {' and '.join(failing_earlier)}, which does not pass yet: "
+            "start there. That will not cost you this question's points."
+        )
+    if verdict.mistake:
+        return verdict.mistake.feedback
+    return cases.hint and f"Hint: {cases.hint}"

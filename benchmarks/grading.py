@@ -1,0 +1,63 @@
+"""One cold grading of each unit: the zip's run_autograder beside `otter run` on the same zip."""
+
+import json
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.commands import BIN, otter_run, run
+from benchmarks.measuring import report_targets
+
+LEAST_SPEED_UP = {"hw3": 2.5, "lab4": 5, "lab5": 5}
+MOST_MEGABYTES = 450
+REPEATS = 3
+TORCH_ALONE = "import os, torch; torch.optim.Adam([torch.ones(1)]); os._exit(0)"
+
+
+def compare(unit: str, folder: Path) -> dict[str, bool]:
+    autograder = folder / f"dist/{unit}/{unit}-autograder.zip"
+    notebook = folder / f"dist/{unit}/{unit}-solution.ipynb"
+    root = folder / unit
+    shutil.unpack_archive(autograder, root / "source")
+    (root / "submission").mkdir()
+    shutil.copy(notebook, root / "submission")
+    run([sys.executable, "-m", "compileall", root / "source/files"], folder)  # as setup.sh does
+    commands = {
+        "fairlab": ["bash", str(root / "source/run_autograder"), str(root)],
+        "otter": otter_run(autograder, notebook, root / "otter"),
+    }
+    rounds = [{n: run(c, folder).seconds for n, c in commands.items()} for _ in range(REPEATS)]
+    seconds = {name: statistics.median(times[name] for times in rounds) for name in commands}
+    megabytes = {name: run(command, folder, 0.01).megabytes for name, command in commands.items()}
+    ours, theirs = (
+        json.loads((root / n / "results.json").read_text()) for n in ("results", "otter")
+    )
+    same = abs(ours["score"] - sum(test.get("score", 0) for test in theirs["tests"])) < 0.01
+    for name in commands:
+        print(f"{unit:5} {name:8} {seconds[name]:6.2f} s {megabytes[name]:5.0f} MB", flush=True)
+    speed_up = seconds["otter"] / seconds["fairlab"]
+    return {
+        f"{unit}: both give {ours['score']:g} points": same,
+        f"{unit}: {speed_up:.1f} times faster, at least {LEAST_SPEED_UP[unit]}": (
+            speed_up >= LEAST_SPEED_UP[unit]
+        ),
+        f"{unit}: under {MOST_MEGABYTES} MB": megabytes["fairlab"] < MOST_MEGABYTES,
+    }
+
+
+def main() -> int:
+    targets = {}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        run([BIN / "fairlab", "build"], folder)
+        for unit in LEAST_SPEED_UP:
+            targets |= compare(unit, folder)
+        floor = [run([sys.executable, "-c", TORCH_ALONE], folder).seconds for _ in range(REPEATS)]
+    print(f"Importing torch and making an optimiser, alone: {statistics.median(floor):.2f} s")
+    return report_targets(targets)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
