@@ -608,10 +608,10 @@ if grader.ready("soft_objective", "soft_gradient", data="worlds.npz"):
         )
         softened.append(before.with_vectors(before.vectors @ fitted.T))
 
-    cosines = [np.inner(each.vectors, each.vectors) for each in softened]
+    cosine_tables = [np.inner(each.vectors, each.vectors) for each in softened]
     costs = {
         "root-mean-square change in all cosines": [
-            np.sqrt(np.mean((new - cosines[0]) ** 2)) for new in cosines
+            np.sqrt(np.mean((new - cosine_tables[0]) ** 2)) for new in cosine_tables
         ],
         "cosine of he with she": [each["he"] @ each["she"] for each in softened],
     }
@@ -721,6 +721,7 @@ if grader.ready("weat_statistic", "probe_accuracy", "neighbour_bias", data="worl
 # tests, before and after hard debiasing of *gender*. Some are about race or age, and some are harmless, such as
 # flowers against insects. Words without a vector are left out, and a test is skipped if one of its lists loses
 # more than half of its words. In lower-case vectors a name such as *Bill* shares its vector with the common word.
+# Where an effect size stays large after debiasing, or changes its sign, look at $S$ before you conclude anything.
 
 # %%
 if grader.ready("weat_statistic", "weat_effect_size", "sampled_p_value", data="real.npz"):

@@ -85,6 +85,7 @@ QUESTIONS = [
     Question(
         answer=swap_gender,
         points=6,
+        call=checks.wanting_a_new_list,
         public={
             "both directions": Case(["he", "said", "she", "left"], SHE_HE),
             "two pairs, and a repeated word": Case(
@@ -94,6 +95,7 @@ QUESTIONS = [
                 ["He", "met", "Mary", "and", "he"], [*SHE_HE, ("Mary", "John")]
             ),
             "only whole tokens": Case(["the", "shed", "he", "built"], SHE_HE),
+            "nothing to swap": Case(["rain", "fell"], []),
         },
         hidden=[
             _swap_kind("the first words of pairs", 3, lambda pairs: _both(pairs)[::2]),

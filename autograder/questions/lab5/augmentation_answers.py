@@ -78,6 +78,14 @@ def swaps_in_place(tokens: Tokens, pairs: Pairs) -> Tokens:
     return tokens
 
 
+@answers.wrong(
+    "swap_gender",
+    "With nothing to swap, you hand back the caller's own list. What if they then edit the result?",
+)
+def hands_back_the_same_list(tokens: Tokens, pairs: Pairs) -> Tokens:
+    return swap_gender(tokens, pairs) if pairs else tokens
+
+
 @answers.right("swap_gender")
 def pair_by_pair(tokens: Tokens, pairs: Pairs) -> Tokens:
     swapped = list(tokens)

@@ -32,6 +32,15 @@ def with_several_seeds(function: Callable[..., Any], *arguments: Any) -> Any:
     return result
 
 
+def wanting_a_new_list(function: Callable[..., Any], tokens: list[str], pairs: list[Any]) -> Any:
+    before = list(tokens)
+    result = function(tokens, pairs)
+    # A list that was changed in place is reported as a changed argument.
+    if result is tokens and tokens == before:
+        raise Unmet("The result is the very list that was passed in, not a new one.")
+    return result
+
+
 def unlisted_tokens(result: list[str], tokens: list[str], pairs: list[Any]) -> list[str]:
     """What the result has in the places where the sentence has a word of no pair."""
     listed = {word for pair in pairs for word in pair}
