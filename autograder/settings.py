@@ -39,8 +39,8 @@ class Table(BaseModel):
 
 
 class Limits(Table):
-    seconds: float = Field(30, ge=1, le=240)
-    memory_mb: int = Field(350, ge=32, le=64_000)
+    seconds: float = Field(default=30, ge=1, le=240)
+    memory_mb: int = Field(default=350, ge=32, le=64_000)
 
 
 class UnitSettings(Table):

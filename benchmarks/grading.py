@@ -48,7 +48,7 @@ def compare(unit: str, folder: Path) -> dict[str, bool]:
 
 
 def main() -> int:
-    targets = {}
+    targets: dict[str, bool] = {}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         run([BIN / "fairlab", "build"], folder)

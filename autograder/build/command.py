@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from autograder.build.assignments import refresh_assignment
 from autograder.build.kits import Kit
 from autograder.build.leaks import check_for_leaks
 from autograder.build.notebook import build_notebook, notebook_bytes
-from autograder.build.output import refresh_assignment, write_files, zip_bytes
+from autograder.build.output import write_files, zip_bytes
 from autograder.build.unit import Unit, load_unit, required_points
 from autograder.course import Course
 from autograder.vectors import describe_missing, load_vectors

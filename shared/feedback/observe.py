@@ -93,7 +93,7 @@ class _Watched:
         self.digests: list[str] = []
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        arguments = {**dict(enumerate(args)), **kwargs}
+        arguments: dict[Any, Any] = dict(enumerate(args)) | kwargs
         before = {key: _digest(value) for key, value in arguments.items()}
         result = self.function(*args, **kwargs)
         for key, value in arguments.items():

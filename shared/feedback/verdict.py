@@ -104,16 +104,16 @@ def _differs(
     if measure is None:
         return difference(got, expected, tolerance)
     label = measure.__name__.strip("_").replace("_", " ")
-    wanted = _measured(measure, expected, case)
+    wanted = measured(measure, expected, case)
     try:
-        seen = _measured(measure, got, case)
+        seen = measured(measure, got, case)
     except Exception:  # the result may be anything at all
         unusable = Difference("the result can be used", f"its {label} cannot be computed")
         return form_difference(got, expected) or unusable
     return difference({label: seen}, {label: wanted}, tolerance)
 
 
-def _measured(measure: Function, result: Any, case: RecordedCase) -> Any:
+def measured(measure: Function, result: Any, case: RecordedCase) -> Any:
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         return to_plain(measure(copy.deepcopy(result), *case.args, **case.kwargs))

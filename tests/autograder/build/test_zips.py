@@ -7,8 +7,8 @@ import zipfile
 import nbformat
 import pytest
 
+from autograder.build.assignments import refresh_assignment, stale_files
 from autograder.build.kits import Kit
-from autograder.build.output import refresh_assignment, stale_files
 from autograder.build.unit import load_unit, required_points
 from autograder.course import open_course
 from tests.support.course import ROOT, SEED, UNITS, fairlab
@@ -28,8 +28,9 @@ def test_the_committed_assignment_is_current(unit):
 @pytest.mark.parametrize("unit", UNITS)
 def test_the_assignment_does_not_depend_on_the_seed(built, unit):
     folder = built.folder / "assignments" / unit
-    files = {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*.json")}
-    assert [n for n in stale_files(ROOT / "assignments" / unit, files) if n in files] == []
+    files = {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("tests/**/*.*")}
+    assert len(files) > 10
+    assert stale_files(ROOT / "assignments" / unit, files) == []
 
 
 def test_rounding_is_not_staleness_and_work_is_never_overwritten(tmp_path):
@@ -42,6 +43,18 @@ def test_rounding_is_not_staleness_and_work_is_never_overwritten(tmp_path):
     refresh_assignment(tmp_path, {"a.ipynb": b"new"})
     assert (tmp_path / "a-worked-1.ipynb").read_bytes() == b'"output_type"'
     assert not (tmp_path / "tests/b.py").exists()
+
+
+def test_the_sign_of_a_subspace_is_not_staleness():
+    folder, name = ROOT / "assignments/hw3", "tests/cases/bias_subspace.public.json"
+    checks = {"tests/cases/checks.py": (folder / "tests/cases/checks.py").read_bytes()}
+    for factor, is_stale in ((-1, False), (2, True)):
+        data = json.loads((folder / name).read_text())
+        expected = data["cases"][0]["expected"]
+        expected["array"] = [factor * number for number in expected["array"]]
+        assert (
+            name in stale_files(folder, {name: json.dumps(data).encode(), **checks})
+        ) == is_stale
 
 
 def test_two_builds_give_the_same_bytes(built, tmp_path):

@@ -1,0 +1,85 @@
+"""Keep the committed assignments/ folder current, without rewriting it for rounding."""
+
+import json
+import math
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from autograder.build.kits import Files
+from autograder.build.output import write_files
+from shared.feedback.cases import CaseSet, RecordedCase
+from shared.feedback.suite import CASES_FOLDER, load_checks
+from shared.feedback.verdict import measured
+
+
+def stale_files(folder: Path, files: Files) -> list[str]:
+    """The names that differ from `folder` by more than the rounding of another machine."""
+    tests = [*folder.glob("tests/*.py"), *folder.glob("tests/cases/*.json")]
+    left_over = {path.relative_to(folder).as_posix() for path in tests} - files.keys()
+    checks = load_checks(files.get(f"{CASES_FOLDER}/checks.py", b"").decode())
+    changed = {name for name in files if not _is_current(folder / name, files[name], checks)}
+    return sorted(left_over | changed)
+
+
+def refresh_assignment(folder: Path, files: Files) -> None:
+    stale = stale_files(folder, files)
+    for name in stale:
+        path = folder / name
+        if name not in files:
+            path.unlink()
+        elif path.is_file() and b'"output_type"' in path.read_bytes():
+            # Someone has worked in this notebook.
+            copies = len(list(folder.glob(f"{path.stem}-worked-*")))
+            shutil.copy(path, path.with_stem(f"{path.stem}-worked-{copies + 1}"))
+    write_files(folder, {name: files[name] for name in stale if name in files})
+
+
+def _is_current(path: Path, content: bytes, checks: dict[str, Any]) -> bool:
+    if not path.is_file():
+        return False
+    if path.read_bytes().replace(b"\r\n", b"\n") == content:
+        return True
+    if not path.name.endswith(".public.json"):
+        return False
+    try:
+        old, new = json.loads(path.read_bytes()), json.loads(content)
+        return _close(old, new) or _close(_as_viewed(old, checks), _as_viewed(new, checks))
+    except (ValueError, LookupError, TypeError):
+        return False
+
+
+def _as_viewed(data: dict[str, Any], checks: dict[str, Any]) -> Any:
+    """Where several results are right, as with the sign of an SVD, machines may differ in which."""
+    cases = CaseSet.from_json(data, checks)
+
+    def viewed(value: Any, case: RecordedCase) -> Any:
+        try:
+            return measured(cases.view, value, case) if cases.view else value
+        except Exception:  # a mistake's result may have no view
+            return value
+
+    mistakes = [
+        replace(
+            mistake,
+            outcomes=[
+                replace(outcome, value=viewed(outcome.value, case))
+                for outcome, case in zip(mistake.outcomes, cases.cases, strict=True)
+            ],
+        )
+        for mistake in cases.mistakes
+    ]
+    recorded = [replace(case, expected=viewed(case.expected, case)) for case in cases.cases]
+    return replace(cases, cases=recorded, mistakes=mistakes).to_json()
+
+
+def _close(old: Any, new: Any) -> bool:
+    if isinstance(old, float) and isinstance(new, float):
+        both_nan = math.isnan(old) and math.isnan(new)
+        return both_nan or math.isclose(old, new, rel_tol=1e-5, abs_tol=2e-6)
+    if isinstance(old, dict) and isinstance(new, dict):
+        return list(old) == list(new) and _close(list(old.values()), list(new.values()))
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_close, old, new))
+    return bool(old == new)
