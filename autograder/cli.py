@@ -56,6 +56,7 @@ def grade(
     course: CourseFolder = None,
 ) -> None:
     """Grade one upload as Gradescope would, and write results.json."""
+    _require_fork()
     from autograder.classroom.single import grade_one
 
     raise typer.Exit(0 if grade_one(open_course(course), unit, upload, out, autograder) else 1)
@@ -82,6 +83,7 @@ def grade_class(
     course: CourseFolder = None,
 ) -> None:
     """Grade a class, and write gradebook.csv and report.html. A rerun goes on where it stopped."""
+    _require_fork()
     from autograder.classroom import command
 
     options = command.Options(autograder, due, jobs)
@@ -97,6 +99,7 @@ def audit(
     course: CourseFolder = None,
 ) -> None:
     """Measure the tests: wrong answers must lose points, and right ones must not."""
+    _require_fork()
     opened = open_course(course)
     from autograder.audit import command
 
@@ -127,6 +130,11 @@ def new(
     for folder in new_unit(open_course(course), unit, copy):
         print(f"Wrote {folder}")
     print(f"Next: fairlab audit {unit}, then fairlab build {unit}")
+
+
+def _require_fork() -> None:
+    if not hasattr(os, "fork"):
+        raise FairlabError("This command needs Linux or macOS. On Windows, run it under WSL.")
 
 
 def main() -> None:

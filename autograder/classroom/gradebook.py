@@ -3,11 +3,11 @@
 import csv
 import hashlib
 import io
-import json
 import re
 import shutil
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.classroom.roster import Entry, Person
 from autograder.errors import FairlabError
@@ -18,9 +18,24 @@ Row = dict[str, str]
 ABOUT = ["name", "student_id", "email", "group_members", "submitted", "lateness", "export_status"]
 ABOUT += ["status", "upload"]
 TOTALS = ["score", "optional_points"]
-KEY = "key"  # finds a row again, whatever a spreadsheet did to its id or name
+KEY = "key"
 MAX_MB = 100
 GONE = "no longer among the uploads"
+
+
+class Key(NamedTuple):
+    """A row's last cell. It outlives sorting, and whatever a spreadsheet does to ids and names."""
+
+    person: str = ""
+    upload: str = ""  # the version that the typed marks were given for
+    scores: str = ""  # a digest of each score as it was written: any other value was typed
+
+    @classmethod
+    def of(cls, row: Row) -> "Key":
+        return cls(*row.get(KEY, "").strip().split("-")[1:4])
+
+    def __str__(self) -> str:
+        return "-".join(["key", *self])
 
 
 class Gradebook:
@@ -29,37 +44,29 @@ class Gradebook:
     def __init__(self, out: Path, grading: Grading) -> None:
         self.path = out / "gradebook.csv"
         self.grading = grading
-        # What the last run wrote: a score that differs from it now was typed.
-        self._record = out / ".gradebook.json"
-        self._written = json.loads(self._record.read_bytes()) if self._record.is_file() else {}
         self._old = _read_rows(self.path) if self.path.is_file() else []
         self.questions = [name for name, item in grading.questions.items() if not item.optional]
+        self.scores = [*TOTALS, *self.questions]
         self.notes: list[tuple[str, str]] = []  # by upload
 
     def write(self, graded: list[tuple[Entry, Results]]) -> None:
-        rows, record = [], {}
-        for key, entry, person, results in _students(graded):
-            row = self._row(entry, person, results) | {KEY: key}
-            version = results["extra_data"]["inputs"]["upload"]
-            record[key] = {name: row[name] for name in [*TOTALS, *self.questions]}
-            typed = self._take_typed(row)
-            marked = self._written.get(key, {}).get("marked upload") or version
-            record[key]["marked upload"] = marked if typed else ""
-            if typed and marked != version:
-                self.notes.append(
-                    (entry.key, "It changed after marks were typed in the gradebook.")
-                )
-            if kept := [name for name in typed if name in row and typed[name] != row[name]]:
+        rows = []
+        for identity, entry, person, results in _students(graded):
+            row = self._row(entry, person, results)
+            old = self._take_old(identity, row)
+            typed = self._typed(old)
+            version = _digest(results["extra_data"]["inputs"]["upload"])
+            marked = (typed and Key.of(old).upload) or version
+            if marked != version:
+                self.notes.append((entry.key, "It changed after marks were typed for it."))
+            if kept := [name for name in typed if name in row]:
                 self.notes.append((entry.key, f"The gradebook keeps a typed {', '.join(kept)}."))
-            rows.append(row | typed)
-        for old in self._old:
-            if self._typed(old):
-                rows.append(old | {"status": GONE})
-                record.setdefault(old.get(KEY, ""), self._written.get(old.get(KEY), {}))
-        columns = [*ABOUT, *TOTALS, *self.questions, *self.grading.written]
+            scores = ".".join(_digest(name, _number(row[name])) for name in self.scores)
+            rows.append(row | typed | {KEY: str(Key(identity, marked, scores))})
+        rows += [old | {"status": GONE} for old in self._old if self._typed(old)]
+        columns = [*ABOUT, *self.scores, *self.grading.written]
         added = (name for row in rows for name in row if name != KEY and row[name])
         self._save([*dict.fromkeys([*columns, *added]), KEY], rows)
-        self._record.write_text(json.dumps(record))
 
     def _row(self, entry: Entry, person: Person, results: Results) -> Row:
         status = results["extra_data"]["status"]
@@ -75,22 +82,23 @@ class Gradebook:
         numbers = {k: f"{round(v, 2):g}" * (status != "grader_error") for k, v in scores.items()}
         return dict(zip(ABOUT, map(_as_text, about), strict=True)) | numbers
 
-    def _take_typed(self, row: Row) -> Row:
+    def _take_old(self, identity: str, row: Row) -> Row:
         for old in self._old:
             is_same = all(old.get(name) == row[name] for name in ("upload", "name"))
-            if old.get(KEY) == row[KEY] or (not old.get(KEY) and is_same):
+            if Key.of(old).person == identity or (is_same and not Key.of(old).person):
                 self._old.remove(old)
-                return self._typed(old | {KEY: row[KEY]})
+                return old
         return {}
 
     def _typed(self, old: Row) -> Row:
-        written = self._written.get(old.get(KEY), {})
+        written = Key.of(old).scores
+        ours = [*ABOUT, KEY, *([] if written else self.scores)]
         return {
             name: value
             for name, value in old.items()
-            if name not in (*ABOUT, KEY)
+            if name not in ours
             and value.strip()
-            and not (name in written and _number(written[name]) == _number(value) is not None)
+            and (_number(value) is None or _digest(name, _number(value)) not in written)
         }
 
     def _save(self, columns: list[str], rows: list[Row]) -> None:
@@ -113,9 +121,12 @@ def _students(graded: list[tuple[Entry, Results]]) -> list[tuple[str, Entry, Per
         for person in entry.people:
             identity = person.email.lower() or person.student_id or f"{entry.key}/{person.name}"
             seen[identity] += 1
-            digest = hashlib.sha256(ascii((identity, seen[identity])).encode()).hexdigest()
-            students.append((f"key-{digest[:12]}", entry, person, results))
+            students.append((_digest(identity, seen[identity], length=12), entry, person, results))
     return sorted(students, key=lambda student: student[2].name.casefold())
+
+
+def _digest(*parts: object, length: int = 6) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:length]
 
 
 def _as_text(value: str) -> str:

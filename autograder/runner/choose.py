@@ -54,9 +54,11 @@ def choose_work(place: Path, suite: Suite) -> tuple[Work, list[str]]:
     # A copy of the unit's notebook has most of its cells. Scratch work tries out a few.
     copies = [work for work in worked if 2 * work.count(only_written=False) > len(suite.answers)]
     blank = sorted(works, key=lambda work: -work.count(only_written=False))[:1]
-    if worked:
+    # The real work may be in a file that cannot be read.
+    may_be_lost = any(re.search(r"\.ipynb|archive|password", text) for text in unreadable)
+    if copies or (worked and not may_be_lost):
         chosen = _one_of(copies or worked, suite)
-    elif blank and blank[0].count(only_written=False) and not unreadable:
+    elif blank and blank[0].count(only_written=False) and not may_be_lost:
         chosen = blank[0]
     else:
         causes = unreadable or [_why_not(work, suite) for work in works if work.is_notebook]

@@ -88,7 +88,7 @@ class _Runs:
         self, name: str, audience: str, attempts: Iterable[tuple[Plan, bool]]
     ) -> tuple[Verdict, bool]:
         cases = self.grading.cases(name, audience)
-        tried: list[tuple[Verdict, bool]] = []
+        tried: list[tuple[Verdict, Plan, bool]] = []
         for plan, is_lent in attempts:
             if not (tried and tried[-1][0].passed):
                 lent = self._earlier_used(name) if is_lent else []
@@ -100,9 +100,11 @@ class _Runs:
                     absent=self.submission.answers[name].absent,
                     lent={other: self.grading.references[other] for other in lent},
                 )
-                tried.append((judge(cases, self.sandbox.run(job, self._limits(name))), is_lent))
+                outcomes = self.sandbox.run(job, self._limits(name))
+                tried.append((judge(cases, outcomes), plan, is_lent))
             self.jobs_left -= 1
-        return max(tried, key=lambda attempt: (attempt[0].score(100), attempt[0].passed))
+        verdict, _, is_lent = max(tried, key=lambda t: (t[0].score(100), t[1].is_whole))
+        return verdict, is_lent
 
     def _limits(self, name: str) -> Limits:
         """Twice an even share of the time left: many endless answers leave some for the last."""

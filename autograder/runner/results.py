@@ -46,8 +46,8 @@ def graded(marks: Marks) -> Results:
     passing = sum(marks.public[name][0] for name in required if name in marks.public)
     lines = [f"Graded: {submission.file}", *submission.notes]
     lines.append(
-        f"{passing} of {len(required)} answers pass their public checks. Points come from the "
-        f"hidden checks, which {_WHEN[grading.visibility]}."
+        f"{passing} of {len(required)} required answers pass their public checks. Points come "
+        f"from the hidden checks, which {_WHEN[grading.visibility]}."
     )
     blank = [
         i.number for n, i in grading.written.items() if not (submission.written[n] or i.optional)

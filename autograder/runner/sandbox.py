@@ -23,7 +23,8 @@ _WORTH_PRELOADING = (
     *(f"scipy.{name}" for name in ("linalg", "optimize", "sparse", "spatial", "special", "stats")),
     *(f"sklearn.{name}" for name in ("cluster", "decomposition", "linear_model", "metrics")),
     *(f"sklearn.{name}" for name in ("model_selection", "neighbors", "preprocessing", "svm")),
-    *("pandas", "shared.metrics", "shared.embeddings", "shared.mitigation.adversarial"),
+    *("pandas", "matplotlib.pyplot"),
+    *("shared.metrics", "shared.embeddings", "shared.mitigation.adversarial"),
 )
 _ENVIRONMENT = {
     "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",

@@ -56,8 +56,7 @@ def export(suite: Suite, notebook: Path, history: list[str]) -> bool | None:
         problem = f"cannot be read: {error.strerror}" if isinstance(error, OSError) else error
         print(f"{notebook} {problem}. No zip was written.")
         return None
-    saved_at = time.strftime("%H:%M:%S on %d %B", time.localtime(notebook.stat().st_mtime))
-    print(f"Checking {notebook.name}, as saved at {saved_at} ...\n", flush=True)
+    print(f"Checking {notebook.name}, {_last_saved(notebook)} ...\n", flush=True)
     done = _report_code(suite, notebook, program) & _report_written(suite, program)
     upload = upload_path(suite, notebook)
     with zipfile.ZipFile(upload, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -75,6 +74,13 @@ def export(suite: Suite, notebook: Path, history: list[str]) -> bool | None:
     else:
         print("You can upload it to Gradescope as it is, for the points of what is done.")
     return done
+
+
+def _last_saved(notebook: Path) -> str:
+    saved = notebook.stat().st_mtime
+    if time.time() - saved > 365 * 24 * 3600:  # the date that all files of a student zip have
+        return "which has not been saved since it was handed out"
+    return time.strftime("as saved at %H:%M:%S on %d %B", time.localtime(saved))
 
 
 def _report_code(suite: Suite, notebook: Path, program: Program) -> bool:
@@ -95,7 +101,8 @@ def _report_code(suite: Suite, notebook: Path, program: Program) -> bool:
         else:
             unanswered.append(_listed(item, name))
     required = {name for name, item in suite.questions.items() if not item.optional}
-    print(f"Code: {len(passing & required)} of {len(required)} answers pass their public checks.")
+    count = f"{len(passing & required)} of {len(required)}"
+    print(f"Code: {count} required answers pass their public checks.")
     if unanswered:
         print(fill(f"  Unanswered: {', '.join(unanswered)}", WIDTH, subsequent_indent="    "))
     return required <= passing
@@ -105,7 +112,7 @@ def _report_written(suite: Suite, program: Program) -> bool:
     answers = written_answers(program.cells, suite.written, suite.openings)
     required = [name for name, item in suite.written.items() if not item.optional]
     answered = [name for name in required if answers[name]]
-    print(f"Written: {len(answered)} of {len(required)} questions have an answer.")
+    print(f"Written: {len(answered)} of {len(required)} required questions have an answer.")
     for name, item in suite.written.items():
         if not answers[name]:
             print(f"  Unanswered: {_listed(item, f'Written {item.number}. {item.title}')}")

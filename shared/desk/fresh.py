@@ -58,12 +58,15 @@ def _check_here(failed: set[str], kit: Path, notebook: Path, log: Path, names: l
     add_to_path(Path.cwd() / "own", {p: program.modules[p] for p in program.imported_modules()})
     for name in names:
         faulthandler.dump_traceback_later(SECONDS, exit=True)
-        cases, tried = suite.cases(name), []
+        cases, best = suite.cases(name), None
         for plan in plans(program, name):
             verdict = judge(cases, list(run_plan(plan, cases)))
             earlier = [other for other in suite.earlier(name) if other in failed & plan.uses]
-            tried.append(Checked(verdict.passed, public_report(cases, verdict, earlier)))
-        best = max(tried, key=lambda checked: checked.passed)
+            if verdict.passed or (best is None and plan.is_whole):
+                best = Checked(verdict.passed, public_report(cases, verdict, earlier))
+            if verdict.passed:
+                break
+        assert best is not None
         failed |= set() if best.passed else {name}
         with log.open("a") as file:
             print(json.dumps(vars(best)), file=file)

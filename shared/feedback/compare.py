@@ -53,7 +53,7 @@ def form_difference(got: Any, expected: Any) -> Difference | None:
             return Difference("the result has the right shape", detail)
         if is_numeric(theirs) and np.any(~np.isfinite(mine) & np.isfinite(theirs)):
             detail = _got_and_expected(place, mine, theirs)
-            question = "Is something divided by zero, or averaged over no rows?"
+            question = "Is there a division by zero, a mean of no rows, or a root of a negative?"
             return Difference("the result has no NaN or infinity", f"{detail}\n{question}")
     return None
 

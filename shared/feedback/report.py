@@ -22,7 +22,7 @@ def public_report(cases: CaseSet, verdict: Verdict, failing_earlier: Sequence[st
     ]
     if failed and (failure := failed[0].failure):
         case = failed[0].case
-        lines.append(f"  Failed: {failure.claim} (case: {case.name})")
+        lines.append(f"  Failed: the check that {failure.claim} (case: {case.name})")
         lines.append(indent(f"{cut(case.shown, 900)}\n{cut(failure.detail, 2000)}", "    "))
         if advice := _advice(cases, verdict, failing_earlier):
             lines.append(fill(advice, WIDTH, initial_indent="  ", subsequent_indent="  "))
@@ -37,4 +37,5 @@ def _advice(cases: CaseSet, verdict: Verdict, failing_earlier: Sequence[str]) ->
         )
     if verdict.mistake:
         return verdict.mistake.feedback
-    return cases.hint and f"Hint: {cases.hint}"
+    is_about_the_result = any(case.fault for case in verdict.cases)
+    return f"Hint: {cases.hint}" if cases.hint and is_about_the_result else ""

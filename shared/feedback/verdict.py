@@ -10,6 +10,7 @@ import numpy as np
 
 from shared.feedback.cases import UNCHANGED, CaseSet, RecordedCase, RecordedMistake
 from shared.feedback.compare import Difference, Tolerance, difference, form_difference
+from shared.feedback.display import cut, show
 from shared.feedback.observe import Function, Outcome
 from shared.feedback.values import Opaque, to_plain
 
@@ -105,12 +106,14 @@ def _differs(
         return difference(got, expected, tolerance)
     label = measure.__name__.strip("_").replace("_", " ")
     wanted = measured(measure, expected, case)
+    returned = f"it returned {cut(show(got), 300)}"
     try:
         seen = measured(measure, got, case)
     except Exception:  # the result may be anything at all
-        unusable = Difference("the result can be used", f"its {label} cannot be computed")
-        return form_difference(got, expected) or unusable
-    return difference({label: seen}, {label: wanted}, tolerance)
+        unusable = f"{returned}\nits {label} cannot be computed"
+        return form_difference(got, expected) or Difference("the result can be used", unusable)
+    off = difference({label: seen}, {label: wanted}, tolerance)
+    return off and Difference(off.claim, f"{returned}\n{off.detail}")
 
 
 def measured(measure: Function, result: Any, case: RecordedCase) -> Any:

@@ -18,6 +18,13 @@ from shared.reading.plan import Plan, Step
 STATEMENT_SECONDS = 10
 
 
+class _NoShell:
+    """A magic or a shell command inside a block does nothing."""
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return lambda *args, **kwargs: None
+
+
 def run_plan(
     plan: Plan, cases: CaseSet, lent: Mapping[str, Callable[..., Any]] | None = None
 ) -> Iterator[Outcome]:
@@ -43,7 +50,7 @@ def load(
     """
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     names = vars(module)
-    names.update(lent or {}, display=print)
+    names.update(lent or {}, display=print, get_ipython=_NoShell)
     for label, source in plan.sources.items():
         linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
     errors: dict[Step, BaseException] = {}

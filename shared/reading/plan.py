@@ -4,7 +4,8 @@ import ast
 import builtins
 import marshal
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum
 
 from shared.reading.program import FUNCTION_ROLES, Program
 from shared.reading.statements import Role, Statement
@@ -29,27 +30,42 @@ class Plan:
     uses: frozenset[str]  # the other answers that it reaches
     imports: frozenset[str]
     notes: tuple[str, ...]  # syntax errors that may be why it fails
+    is_whole: bool = True
+
+
+class Reading(Enum):
+    """Which of a name's values a function sees, where the name is bound more than once."""
+
+    AS_WRITTEN = "those at its own cell"
+    CORRECTED = "the last of a function or module, and any other as at its own cell"
+    AT_THE_END = "those at the notebook's end"
 
 
 def plans(program: Program, answer: str, lent: Collection[str] = ()) -> list[Plan]:
-    """One plan, or two where a name that the answer needs is bound again further down.
+    """Mostly one plan. There are more where only running them can tell which was meant.
 
-    Only running it can tell whether that corrects a constant or reuses its name in scratch work.
+    A name that is bound again further down may be corrected there, or reused in scratch work. And
+    an answer may name a demo's variable, which is slow to compute, on a line that never runs.
     """
-    as_written, at_the_end = (Slice(program, answer, lent, late).plan() for late in (False, True))
-    return [as_written] if as_written.steps == at_the_end.steps else [as_written, at_the_end]
+    found = [Slice(program, answer, lent, reading).plan() for reading in Reading]
+    quick = tuple(step for step in found[0].steps if step.keeps or not step.risky)
+    if quick != found[0].steps:
+        found.insert(0, replace(found[0], steps=quick, is_whole=False))
+    return list({plan.steps: plan for plan in found}.values())
 
 
 class Slice:
-    """With `late`, functions see the names at the notebook's end; else those at their own cell."""
-
     def __init__(
-        self, program: Program, answer: str, lent: Collection[str] = (), late: bool = True
+        self,
+        program: Program,
+        answer: str,
+        lent: Collection[str] = (),
+        reading: Reading = Reading.AT_THE_END,
     ) -> None:
         self.program = program
         self.answer = answer
         self.lent = lent
-        self.late = late
+        self.late = reading is Reading.AT_THE_END
         self.names: set[str] = set()
         self._chosen: set[Statement] = set()
         end = len(program.statements)
@@ -60,10 +76,10 @@ class Slice:
             for statement in set(self._providers(name, before)) - self._chosen:
                 self._chosen.add(statement)
                 wanted += [(need, statement.index) for need in statement.needs]
-                wanted += [
-                    (need, end if late or need in program.answers else statement.index)
-                    for need in statement.needs_later
-                ]
+                for need in statement.needs_later:
+                    is_corrected = reading is Reading.CORRECTED and self._is_code(need)
+                    is_last = self.late or is_corrected or need in program.answers
+                    wanted.append((need, end if is_last else statement.index))
 
     @property
     def statements(self) -> list[Statement]:

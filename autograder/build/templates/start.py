@@ -24,7 +24,7 @@ def set_up() -> None:
     print("Installing the libraries into .venv. This takes a few minutes, once.", flush=True)
     if subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)]):
         sys.exit("Python could not make .venv. On Debian or Ubuntu, install python3-venv.")
-    install = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     torch = [line for line in wanted.splitlines() if line.startswith("torch")]
     if torch and TORCH_INDEX and sys.platform == "linux":
         # PyPI's build for Linux brings gigabytes of CUDA. It is the fallback.

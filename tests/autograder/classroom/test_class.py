@@ -194,6 +194,20 @@ def test_marks_outlive_their_upload_and_an_unreadable_gradebook_is_kept(run, upl
     assert (out / "gradebook.csv").read_bytes() == content
 
 
+def test_an_older_copy_saved_over_the_gradebook_brings_no_old_score_back(
+    run, built, uploads, tmp_path
+):
+    run(uploads)
+    open_in_excel = rows(tmp_path / "out")
+    built.solution("mini").save(uploads / "wrong.ipynb")
+    run(uploads)
+    save(tmp_path / "out", [row | {"what_a_gap_shows": "2"} for row in open_in_excel])
+    run(uploads)
+    row = by("name", tmp_path / "out")["wrong"]
+    assert (row["score"], row["what_a_gap_shows"]) == ("8", "2")
+    assert "It changed after marks were typed" in (tmp_path / "out/report.html").read_text()
+
+
 def test_results_say_which_format_they_have(run, uploads, tmp_path):
     run(uploads)
     assert (

@@ -102,6 +102,23 @@ def test_an_answer_in_a_module_is_lent_the_earlier_ones(grade, work):
     assert grade({"hw3.ipynb": work, "mine.py": module}).lost == {"neutralize"}
 
 
+def test_a_corrected_helper_together_with_a_reused_constant(grade, work):
+    work.rewrite("neutralize", f"AXIS = 1\nunit = lambda v, axis: v\n{WITH_HELPER[:-1]}, AXIS)")
+    work.add(UNIT.replace("(v):", "(v, axis):").replace("=1", "=axis")).add("AXIS = 0")
+    assert grade(work).is_full
+
+
+def test_a_slow_demo_that_an_answer_only_names_is_not_run(grade, work):
+    work.add("import time\nmodel = time.sleep(60)", at=3)
+    assert grade(work.start_with("neutralize", "if vectors is None: print(model)")).is_full
+
+
+def test_shell_lines_inside_a_block_and_plots_inside_an_answer(grade, work):
+    work.add("if True:\n    !pip install nothing\n    from numpy.linalg import norm")
+    work.start_with("equalize", "%time print(norm(basis))\nprint(norm(basis))")
+    assert grade(work.start_with("direct_bias", "plt.plot(direction); plt.close()")).is_full
+
+
 def test_scratch_work_costs_nothing(grade, work):
     for scratch in [
         "while True: pass",
@@ -172,7 +189,7 @@ def test_a_wrong_answer_is_named_and_costs_its_own_question(grade, work):
     mistake = graded.scored["neutralize"]["extra_data"]["mistake"]
     feedback = {m.name: m.feedback for m in grade.grading.cases("neutralize").mistakes}
     assert graded.lost == {"neutralize"}
-    assert feedback[mistake] in graded.shown
+    assert feedback[mistake] in " ".join(graded.shown.split())
     assert "It calls your neutralize" in graded.shown
     assert graded.scored["neutralize"]["visibility"] == "after_published"
 

@@ -90,7 +90,7 @@ def in_place(v):
             "got an array of shape (1, 2), expected an array of shape (2,)",
         ),
         (lambda v: v * np.nan, "no NaN"),
-        (by_the_sum, "Failed: it has unit length"),
+        (by_the_sum, "Failed: the check that it has unit length"),
         (lambda v: -unit_length(v), "got [-0.6, -0.8], expected [0.6, 0.8]"),
         (in_place, "`v` is different after the call"),
         (lambda v: v[9], "IndexError"),
