@@ -1,5 +1,6 @@
 """The `fairlab` command. Each command imports what it needs, so that grading starts quickly."""
 
+import io
 import os
 import sys
 from datetime import datetime
@@ -140,6 +141,8 @@ def _require_fork() -> None:
 def main() -> None:
     # One thread: the cases are tiny, forks are safe, and sums come out the same on every machine.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except FairlabError as error:

@@ -1,25 +1,20 @@
 """gradebook.csv: a row for each student. What a TA typed there survives every rerun."""
 
-import csv
 import hashlib
-import io
 import re
-import shutil
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.classroom.roster import Entry, Person
-from autograder.errors import FairlabError
+from autograder.classroom.sheet import Row, as_text, read_sheet, write_sheet
 from autograder.runner.grading import Grading
 from autograder.runner.results import Results
 
-Row = dict[str, str]
 ABOUT = ["name", "student_id", "email", "group_members", "submitted", "lateness", "export_status"]
 ABOUT += ["status", "upload"]
 TOTALS = ["score", "optional_points"]
 KEY = "key"
-MAX_MB = 100
 GONE = "no longer among the uploads"
 
 
@@ -43,10 +38,10 @@ class Gradebook:
 
     def __init__(self, out: Path, grading: Grading) -> None:
         self.path = out / "gradebook.csv"
-        self.grading = grading
-        self._old = _read_rows(self.path) if self.path.is_file() else []
         self.questions = [name for name, item in grading.questions.items() if not item.optional]
         self.scores = [*TOTALS, *self.questions]
+        self.columns = [*ABOUT, *self.scores, *grading.written]
+        self._old = read_sheet(self.path, [*self.columns, KEY]) if self.path.is_file() else []
         self.notes: list[tuple[str, str]] = []  # by upload
 
     def write(self, graded: list[tuple[Entry, Results]]) -> None:
@@ -63,10 +58,13 @@ class Gradebook:
                 self.notes.append((entry.key, f"The gradebook keeps a typed {', '.join(kept)}."))
             scores = ".".join(_digest(name, _number(row[name])) for name in self.scores)
             rows.append(row | typed | {KEY: str(Key(identity, marked, scores))})
-        rows += [old | {"status": GONE} for old in self._old if self._typed(old)]
-        columns = [*ABOUT, *self.scores, *self.grading.written]
+        for old in self._old:
+            if not old.get(KEY):  # a row of the TA's own, such as a total
+                rows += [old] * any(old.values())
+            elif self._typed(old):
+                rows.append(old | {"status": GONE})
         added = (name for row in rows for name in row if name != KEY and row[name])
-        self._save([*dict.fromkeys([*columns, *added]), KEY], rows)
+        write_sheet(self.path, [*dict.fromkeys([*self.columns, *added]), KEY], rows)
 
     def _row(self, entry: Entry, person: Person, results: Results) -> Row:
         status = results["extra_data"]["status"]
@@ -80,7 +78,7 @@ class Gradebook:
         scores["optional_points"] = sum(test["earned"] for test in scored if test["optional"])
         # A fault of ours leaves blanks, which nobody takes for zeros.
         numbers = {k: f"{round(v, 2):g}" * (status != "grader_error") for k, v in scores.items()}
-        return dict(zip(ABOUT, map(_as_text, about), strict=True)) | numbers
+        return dict(zip(ABOUT, map(as_text, about), strict=True)) | numbers
 
     def _take_old(self, identity: str, row: Row) -> Row:
         for old in self._old:
@@ -101,17 +99,6 @@ class Gradebook:
             and (_number(value) is None or _digest(name, _number(value)) not in written)
         }
 
-    def _save(self, columns: list[str], rows: list[Row]) -> None:
-        draft = self.path.with_name(f".{self.path.name}")
-        # The byte-order mark makes Excel read UTF-8.
-        with draft.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
-            writer = csv.DictWriter(file, columns, extrasaction="ignore")
-            writer.writeheader()
-            writer.writerows(rows)
-        if self.path.is_file():
-            shutil.copy(self.path, self.path.with_name("gradebook-previous.csv"))
-        draft.replace(self.path)
-
 
 def _students(graded: list[tuple[Entry, Results]]) -> list[tuple[str, Entry, Person, Results]]:
     """A key follows the person, since a resubmission has a new name in Gradescope's export."""
@@ -129,40 +116,5 @@ def _digest(*parts: object, length: int = 6) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:length]
 
 
-def _as_text(value: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula."""
-    return f"'{value}" if re.match(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]", value) else value
-
-
 def _number(text: str) -> float | None:
     return float(text.replace(",", ".")) if re.fullmatch(r"\s*\d+([.,]\d+)?\s*", text) else None
-
-
-def _read_rows(path: Path) -> list[Row]:
-    """Also as a spreadsheet saves it: with semicolons or tabs, a title, or empty rows."""
-    keep = "It was left as it is."
-    if path.stat().st_size > MAX_MB * 10**6:
-        raise FairlabError(f"{path} is past the limit of {MAX_MB} MB. {keep}")
-    try:
-        text = path.read_bytes().decode("utf-8-sig")
-        for delimiter in ",;\t":
-            table = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-            for index, cells in enumerate(table[:20]):
-                if {"name", "upload"} <= {cell.strip().lower() for cell in cells}:
-                    return _rows(cells, table[index + 1 :])
-    except UnicodeDecodeError:
-        raise FairlabError(f'{path} is not UTF-8. Save it as "CSV UTF-8". {keep}') from None
-    except csv.Error as error:
-        raise FairlabError(f"{path} is not valid CSV: {error}. {keep}") from None
-    if text.strip():
-        raise FairlabError(f"{path} has no header with the columns name and upload. {keep}")
-    return []
-
-
-def _rows(header: list[str], table: list[list[str]]) -> list[Row]:
-    names: list[str] = []
-    for number in range(max(map(len, [header, *table]))):
-        name = "".join(header[number : number + 1]).strip()
-        name = name.lower() if name.lower() in (*ABOUT, *TOTALS, KEY) else name
-        names.append(name if name and name not in names else f"{name} column {number + 1}".strip())
-    return [dict(zip(names, cells, strict=False)) for cells in table]
