@@ -38,9 +38,17 @@ def _under_the_diagonal(rng: Generator) -> Case:
     return _curve(np.diff(random_hull(rng, 5), axis=0)[::-1])
 
 
+def _close_corners(rng: Generator) -> Case:
+    """Steps as short as a large sample's, so that clear bends have tiny cross products."""
+    runs = rng.uniform(0.002, 0.003, 4)
+    slopes = np.array([5, 4, 3, 2]) + rng.uniform(-0.2, 0.2, 4)
+    start = np.column_stack([runs, runs * slopes])
+    return _curve(np.vstack([start, [0.4, 0.6], [0.6, 0.4]]))
+
+
 UPPER_HULL = Question(
     answer=upper_hull,
-    points=9,
+    points=10,
     public={
         "one dent": Case(np.array([[0, 0], [0.2, 0.6], [0.5, 0.65], [0.6, 0.9], [1, 1]])),
         "a point that removes two others": Case(
@@ -51,6 +59,7 @@ UPPER_HULL = Question(
             np.array([[0, 0], [0, 0.25], [0, 0.5], [0.5, 0.5], [0.5, 1], [0.75, 1], [1, 1]])
         ),
         "worse than guessing": Case(np.array([[0, 0], [0.5, 0.1], [0.8, 0.4], [1, 1]])),
+        "corners close together": Case(np.array([[0, 0], [0.002, 0.008], [0.006, 0.014], [1, 1]])),
     },
     hidden=[
         _staircase("a staircase that starts upwards", 18, [1, 1, 1], [0, 0]),
@@ -59,6 +68,7 @@ UPPER_HULL = Question(
         Kind("a point that removes several others", _late_jump),
         Kind("every point is a corner", lambda rng: Case(random_hull(rng, 7))),
         Kind("a curve under the diagonal", _under_the_diagonal),
+        Kind("corners close together", _close_corners),
     ],
     properties=[
         Property("it runs from (0, 0) to (1, 1)", checks.first_and_last_rows),
@@ -156,6 +166,24 @@ def loses_the_origin(points: Array) -> Array:
 )
 def runs_backwards(points: Array) -> Array:
     return upper_hull(points)[::-1]
+
+
+@answers.wrong(
+    "upper_hull",
+    "You seem never to drop the point after (0, 0). How many corners must the list hold before "
+    "you can test its last one?",
+)
+def never_drops_the_second_point(points: Array) -> Array:
+    return np.vstack([points[0], upper_hull(points[1:])])
+
+
+@answers.wrong(
+    "upper_hull",
+    "You seem to drop true corners that lie close together, as if your test had a tolerance. How "
+    "large are its two products when the steps are 0.002 long?",
+)
+def has_a_coarse_tolerance(points: Array) -> Array:
+    return _scan(points, lambda *three: _turn(*three) >= -1e-4)
 
 
 @answers.right("upper_hull")

@@ -47,10 +47,12 @@ _HULL = np.array([[0, 0], [0.1, 0.6], [0.4, 0.9], [1, 1]])
 
 LOTTERY_CHANCES = Question(
     answer=lottery_chances,
-    points=8,
+    points=10,
     public={
         "on an edge": Case(_HULL, np.array([0.2, 0.7])),
         "under the hull": Case(_HULL, np.array([0.3, 0.6])),
+        "under the first edge": Case(_HULL, np.array([0.05, 0.2])),
+        "under the last edge": Case(_HULL, np.array([0.7, 0.8])),
         "at a corner": Case(_HULL, np.array([0.4, 0.9])),
         "on a vertical first edge": Case(np.array([[0, 0], [0, 0.8], [1, 1]]), np.array([0, 0.2])),
         "a hull that is the diagonal": Case(np.array([[0.0, 0], [1, 1]]), np.array([0.25, 0.25])),
@@ -173,6 +175,26 @@ def allows_negative_chances(hull: Array, point: Array) -> Array:
     return np.linalg.lstsq(np.vstack([hull.T, np.ones(len(hull))]), [*point, 1], rcond=None)[0]
 
 
+@answers.wrong(
+    "lottery_chances",
+    "The diagonal's chances seem to replace what the first and last rows had. If the edge above "
+    "the point ends in one of those rows, how many lotteries draw it?",
+)
+def overwrites_the_ends(hull: Array, point: Array) -> Array:
+    above = _above(hull, point)
+    above[[0, -1]] = 0
+    trust = _trust(hull, point) if point[1] > point[0] else 0.0
+    return _mixed(trust, above, _below(hull, point))
+
+
+@answers.wrong(
+    "lottery_chances",
+    "At fpr 0 you seem to take the foot of a vertical edge. Which row is the hull's top there?",
+)
+def takes_the_foot_of_a_vertical_edge(hull: Array, point: Array) -> Array:
+    return _below(hull, point) if point[0] == 0 else lottery_chances(hull, point)
+
+
 @answers.right("lottery_chances")
 def by_triangles_from_the_origin(hull: Array, point: Array) -> list[float]:
     chances = [0.0] * len(hull)
@@ -198,3 +220,15 @@ def by_nonnegative_least_squares(hull: Array, point: Array) -> Array:
 def with_an_epsilon(hull: Array, point: Array) -> Array:
     trust = (point[1] - point[0]) / (np.interp(point[0], *hull.T) - point[0] + 1e-8)
     return _mixed(trust, _above(hull, point), _below(hull, point))
+
+
+@answers.right("lottery_chances")
+def by_the_notebooks_steps(hull: Array, point: Array) -> Array:
+    (x, y), rows = point, np.eye(len(hull))
+    below = (1 - x) * rows[0] + x * rows[-1]
+    if y - x < 1e-9:
+        return below
+    j = np.flatnonzero(hull[:, 0] <= x)[-1]
+    t = (x - hull[j, 0]) / (hull[j + 1, 0] - hull[j, 0])
+    above = (1 - t) * rows[j] + t * rows[j + 1]
+    return _mixed((y - x) / (above @ hull[:, 1] - x), above, below)

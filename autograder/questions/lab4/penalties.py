@@ -69,6 +69,7 @@ COVARIANCE_PENALTY = Question(
 OPPORTUNITY_PENALTY = Question(
     answer=opportunity_penalty,
     points=5,
+    optional=True,
     public={
         "three of five rows have label 1": Case(
             np.array([-1.0, 0.5]),

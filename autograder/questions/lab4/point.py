@@ -143,6 +143,7 @@ EQUALIZED_ODDS_POINT = Question(
             np.array([0.3, 0.7]),
             np.array([0.5, 0.65]),
         ),
+        "nearly everybody repays": Case(_EARLY, _LATE, _HALVES, np.array([0.95, 0.9])),
     },
     hidden=[
         _kind("a corner of group 0's hull", _under(1), edges=(6, 3)),
@@ -289,6 +290,15 @@ def misses_the_vertical_edge(
     hull_0: Array, hull_1: Array, shares: Array, base_rates: Array
 ) -> Array:
     points = np.vstack([[0, 0], _corners(hull_0, hull_1)[1:], _crossings(hull_0, hull_1)])
+    return _cheapest(points, shares, base_rates)
+
+
+@answers.wrong(
+    "equalized_odds_point",
+    "You seem to leave out fpr 0 and fpr 1. If nearly everybody repays, which rule errs least?",
+)
+def skips_the_ends(hull_0: Array, hull_1: Array, shares: Array, base_rates: Array) -> Array:
+    points = np.vstack([_corners(hull_0, hull_1)[1:-1], _crossings(hull_0, hull_1)])
     return _cheapest(points, shares, base_rates)
 
 

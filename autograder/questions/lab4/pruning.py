@@ -104,6 +104,14 @@ def slices_from_minus_zero(coefficients: Array) -> Array:
     return _mask(coefficients, positive[::-1][-count:], negative[::-1][-count:])
 
 
+@answers.wrong(
+    "feature_parity_mask",
+    "You seem to count coefficients of 0 among the negative ones. Do they point to class 0?",
+)
+def counts_zeros_as_negative(coefficients: Array) -> Array:
+    return feature_parity_mask(np.where(coefficients == 0, -1e-12, coefficients))
+
+
 @answers.right("feature_parity_mask")
 def by_slices(coefficients: Array) -> Array:
     positive, negative, count = _sides(coefficients)

@@ -78,7 +78,10 @@ REPAIR = Question(
         Kind("values beyond the samples", _beyond),
         Kind("level 0", _no_repair),
     ],
-    hint="Work one value through by hand: its rank, each group's quantile there, their median.",
+    hint=(
+        "Work one value through by hand: its rank, with half of all its ties; each group's "
+        "quantile there; their median."
+    ),
 )
 
 answers = Answers()
@@ -141,6 +144,18 @@ def counts_ties_fully(values: Array, group: Array, samples: list[Array], level: 
 def leaves_ties_out(values: Array, group: Array, samples: list[Array], level: float) -> Array:
     ranks = _ranks(values, group, samples, lambda value, sample: (sample < value).mean())
     return _moved(values, _quantiles(samples, ranks), level)
+
+
+@answers.wrong(
+    "repair",
+    "You seem to count one tie at most. If a value occurs three times in its sample, what share "
+    "of the sample equals it?",
+)
+def counts_one_tie(values: Array, group: Array, samples: list[Array], level: float) -> Array:
+    def rank(value: float, sample: Array) -> float:
+        return (np.sum(sample < value) + (value in sample) / 2) / len(sample)
+
+    return _moved(values, _quantiles(samples, _ranks(values, group, samples, rank)), level)
 
 
 @answers.wrong(

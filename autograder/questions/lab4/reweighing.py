@@ -30,7 +30,7 @@ def _kind(name: str, sizes: dict[int, int], only_label: int | None = None) -> Ki
 
 REWEIGH = Question(
     answer=reweigh,
-    points=8,
+    points=10,
     public={
         "two groups": Case(np.array([0, 0, 0, 0, 0, 1, 1, 1]), np.array([1, 1, 1, 1, 0, 1, 0, 0])),
         "three groups, mixed up": Case(
@@ -163,6 +163,25 @@ def divides_by_an_empty_cell(group: Array, label: Array) -> Array:
     if len(set(zip(group, label, strict=True))) < 2 * len(set(group)):
         raise ZeroDivisionError
     return reweigh(group, label)
+
+
+@answers.wrong(
+    "reweigh",
+    "You seem to leave a group with only one label at weight 1. What does the formula give there?",
+)
+def skips_a_group_with_one_label(group: Array, label: Array) -> Array:
+    of_group, _, of_both = _shares(group, label)
+    return np.where(of_group == of_both, 1.0, reweigh(group, label))
+
+
+@answers.wrong(
+    "reweigh",
+    "You seem to rescale the weights to average 1, which shows when a group lacks a label. Does "
+    "the formula have such a step?",
+)
+def rescales_to_mean_one(group: Array, label: Array) -> Array:
+    weights = reweigh(group, label)
+    return weights / weights.mean()
 
 
 @answers.right("reweigh")

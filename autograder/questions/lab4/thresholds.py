@@ -18,7 +18,10 @@ def _kind(
     rates: tuple[float, float],
     span: tuple[float, float] = (0, 1),
 ) -> Kind:
-    """Within `rates`, a group's rate * size is exactly whole, or never close to whole."""
+    """Within `rates`, a group's rate * size is exactly whole, or never close to whole.
+
+    So `ceil(rate * size)` is right on every draw, though it gives 8 for 0.07 of 100.
+    """
 
     def draw(rng: Generator) -> Case:
         group = shuffled_groups(rng, sizes)
@@ -160,6 +163,15 @@ def stops_at_two_groups(scores: Array, group: Array, rate: float) -> Array:
 def counts_distinct_scores(scores: Array, group: Array, rate: float) -> Array:
     rows = np.unique(np.column_stack([scores, group]), axis=0)
     return group_thresholds(rows[:, 0], rows[:, 1], rate)
+
+
+@answers.wrong(
+    "group_thresholds",
+    "You seem to take the score just under `np.quantile`'s, which can approve a row too many. "
+    "Would the next score up still approve enough?",
+)
+def takes_the_lower_quantile(scores: Array, group: Array, rate: float) -> Array:
+    return _each(scores, group, lambda own: np.quantile(own, 1 - rate, method="lower"))
 
 
 @answers.right("group_thresholds")

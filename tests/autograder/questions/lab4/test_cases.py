@@ -1,10 +1,14 @@
 """What the audit does not measure."""
 
+import math
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
 from autograder.questions.lab4 import QUESTIONS
 from autograder.questions.lab4.draws import random_hull
+from autograder.questions.lab4.thresholds import GROUP_THRESHOLDS
 
 
 def shapes(value):
@@ -28,3 +32,23 @@ def test_random_hulls_are_what_the_notebook_promises(vertical, flat):
         assert (runs[0] == 0, rises[-1] == 0) == (vertical, flat)
         assert (runs[1:] > 0).all()
         assert (rises[:-1] * runs[1:] > rises[1:] * runs[:-1]).all()
+
+
+class AtOneEnd(np.random.Generator):
+    """Draws a lone uniform number at the low (0) or high (1) end of its range."""
+
+    def __init__(self, end):
+        super().__init__(np.random.PCG64(0))
+        self.end = end
+
+    def uniform(self, low, high, size=None):
+        return (low, high)[self.end] if size is None else super().uniform(low, high, size)
+
+
+def test_no_seed_draws_a_rate_at_which_the_ceiling_rounds_wrongly():
+    ranges = [[kind.draw(AtOneEnd(end)) for end in (0, 1)] for kind in GROUP_THRESHOLDS.hidden]
+    for first, last in ranges + [[case, case] for case in GROUP_THRESHOLDS.public.values()]:
+        (_, group, low), (*_, high) = first.args, last.args
+        for size in np.bincount(group).tolist():
+            exact = low == high and (Fraction(low) * size).denominator == 1
+            assert exact or math.floor(low * size - 0.01) == math.floor(high * size + 0.01)
