@@ -10,13 +10,14 @@ from shared.data.credit import Applicants
 from shared.metrics import counterfactual_flip_rate, gap_intervals
 from shared.metrics.inputs import Column, Floats
 from shared.mitigation.lottery import draw_decisions
-from shared.mitigation.study import GAPS, People, Rule, Study
+from shared.mitigation.study import GAPS, People, Rule, Study, own_rates
 
 if TYPE_CHECKING:
     import pandas as pd
 
 STAGES = ("none", "model", "before", "during", "after")
 NEEDS = ("group at training", "group at decision", "labels", "retraining")
+MEASURES = ("accuracy", *GAPS.values())
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ class Method:
 def compare(
     methods: Mapping[str, Method], study: Study, *, truth: Column | None = None, seed: int = 0
 ) -> "pd.DataFrame":
-    """A row a method, by stage. Each gap has the `low` and `high` end of its 95% interval.
+    """A row a method, by stage: the `MEASURES`, what it needs, and each group's own rates.
 
+    Each measure has the `low` and `high` end of its 95% bootstrap interval.
     Decisions are judged against `truth`, or else the test labels. Lotteries are drawn from `seed`.
     """
     import pandas as pd
@@ -65,26 +67,40 @@ def compare(
         intervals = gap_intervals(
             truth, decisions, test.group, rates=list(GAPS), between=study.between, seed=seed
         )
-        row: dict[str, Any] = {"stage": method.stage, "accuracy": np.mean(decisions == truth)}
+        row: dict[str, Any] = {"stage": method.stage, **_accuracy(decisions == truth, seed)}
         for title, (estimate, low, high) in zip(GAPS.values(), intervals.to_numpy(), strict=True):
             row |= {title: estimate, f"{title} low": low, f"{title} high": high}
         if isinstance(test, Applicants):
             # With the same coins, so that only the group can make a difference.
             imagined = _decide(rule, test.counterfactual(), seed)
             row["flip rate"] = counterfactual_flip_rate(decisions, imagined)
-        rows[name] = row | method.needs
+        rows[name] = row | method.needs | own_rates(truth, decisions, test.group)
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
 def readable(table: "pd.DataFrame") -> "pd.DataFrame":
-    """`compare`'s table as text, with each interval beside its gap."""
-    text = table.drop(columns=[f"{gap} {end}" for gap in GAPS.values() for end in ("low", "high")])
-    for gap in GAPS.values():
-        ends = table[[gap, f"{gap} low", f"{gap} high"]].to_numpy()
-        text[gap] = ["{:+.3f} [{:+.3f}, {:+.3f}]".format(*row) for row in ends]
+    """`compare`'s table as text, with each interval beside its measure and no group's own rates."""
+    text = table.drop(columns=[*table.filter(regex=" (low|high)$"), *rates_by_group(table)])
+    for measure in MEASURES:
+        ends = table[[measure, f"{measure} low", f"{measure} high"]].to_numpy()
+        form = ".3f" if measure == "accuracy" else "+.3f"
+        text[measure] = [f"{mid:{form}} [{low:{form}}, {high:{form}}]" for mid, low, high in ends]
     for need in NEEDS:
         text[need] = np.where(table[need], "yes", "no")
     return text.round(3)
+
+
+def rates_by_group(table: "pd.DataFrame") -> "pd.DataFrame":
+    """Each group's own rates, from `compare`'s table."""
+    return table.filter(like=", group ")
+
+
+def _accuracy(right: np.ndarray, seed: int) -> dict[str, float]:
+    # How many right decisions a resample of the rows holds is one binomial draw.
+    accuracy, size = float(np.mean(right)), len(right)
+    resampled = np.random.default_rng(seed).binomial(size, accuracy, 1000) / size
+    low, high = np.quantile(resampled, [0.025, 0.975])
+    return {"accuracy": accuracy, "accuracy low": low, "accuracy high": high}
 
 
 def _decide(rule: Rule, people: People, seed: int) -> Floats:

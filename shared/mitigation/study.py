@@ -8,12 +8,14 @@ from typing import Any, Protocol
 import numpy as np
 
 from shared.metrics import expected_rates
+from shared.metrics.inputs import Column
 from shared.mitigation.logistic import LogisticModel, fit_logistic
 
 Rule = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From (n, d) features and (n,) groups to each person's chance of approval, often just 0 or 1."""
 
 GAPS = {"selection_rate": "approval gap", "tpr": "TPR gap", "fpr": "FPR gap", "ppv": "PPV gap"}
+OWN_RATES = {"selection_rate": "approved", "tpr": "TPR", "fpr": "FPR"}
 
 
 class People(Protocol):
@@ -59,6 +61,21 @@ class Study:
         gaps = rates.loc[self.between[0]] - rates.loc[self.between[1]]
         accuracy = float(np.average(rates["accuracy"], weights=rates["count"]))
         return {"accuracy": accuracy} | {title: float(gaps[rate]) for rate, title in GAPS.items()}
+
+    def own_rates(self, rule: Rule) -> dict[str, float]:
+        """The rates behind the gaps, on the test set."""
+        test = self.test
+        return own_rates(test.label, rule(test.features, test.group), test.group)
+
+
+def own_rates(label: Column, chances: Column, group: Column) -> dict[str, float]:
+    """Each group's approval rate, TPR and FPR, under names like "TPR, group 0"."""
+    rates = expected_rates(label, chances, group, rates=list(OWN_RATES))
+    return {
+        f"{title}, group {name}": float(value)
+        for rate, title in OWN_RATES.items()
+        for name, value in rates[rate].items()
+    }
 
 
 def blind(model: LogisticModel) -> Rule:

@@ -14,11 +14,14 @@
 # **Prerequisites.** NumPy masks and sorting, logistic regression, and the chain rule. The fairness
 # criteria are recalled below. You need neither PyTorch nor HW3.
 #
-# **Expected time.** About two hours: 15 minutes for part 1, 25 for part 2, 15 for part 3, 40 for
-# part 4 and 25 for part 5. The optional sections add about half an hour.
+# **Expected time.** A little over two hours for the core: 10 minutes for part 1, 25 for part 2, 15
+# for part 3, 55 for part 4 and 30 for part 5. These are estimates; allow three hours if NumPy is
+# new to you. The start of part 4 is a good place for a break. Whatever is marked optional adds about
+# an hour, and the core does not depend on it. Run the provided cells; you need not read their code.
 
 # %%
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -32,7 +35,7 @@ from shared.data.credit import FEATURES, TRUE_COEFFICIENTS, CreditWorld
 from shared.desk import Checker
 from shared.mitigation import weak_features
 from shared.mitigation.calibration import fit_group_calibration
-from shared.mitigation.comparison import Method, compare, readable
+from shared.mitigation.comparison import Method, compare, rates_by_group, readable
 from shared.mitigation.logistic import LogisticModel, fit_logistic, with_group
 from shared.mitigation.lottery import ThresholdLottery, roc_points
 from shared.mitigation.massaging import massage
@@ -40,10 +43,10 @@ from shared.mitigation.probe import probe_auc
 from shared.mitigation.reductions import fit_reduction
 from shared.mitigation.representations import fit_fair_representation
 from shared.mitigation.resampling import resample
-from shared.mitigation.study import Rule, Study, blind
+from shared.mitigation.study import GAPS, Rule, Study, blind
 from shared.plots.method_table import plot_methods
 from shared.plots.charts import plot_bars, plot_by_group, plot_sweep
-from shared.plots.roc import plot_hulls, plot_lotteries
+from shared.plots.roc import plot_curves, plot_hulls, plot_lotteries
 from shared.plots.style import use_style
 
 grader = Checker("lab4")
@@ -57,6 +60,8 @@ use_style()
 #
 # - Each applicant has three **features** (income, length of credit history, debt), a **group** $a$
 #   and a **label** $y$, which is 1 for repaying.
+# - The features are standardised: in group 0 each has mean 0 and standard deviation 1. So a history
+#   of -1 is a short one, and the coefficients can be compared with each other.
 # - Group 1 is 30% of the applicants. Its members earn less, which does lower their chance to repay.
 # - Their histories are shorter too, but for them a short history says little: think of newcomers to
 #   a country.
@@ -80,6 +85,7 @@ SEED = 0  # When you are done, try another: a lesson worth keeping does not depe
 world = CreditWorld(minority_share=0.3)
 train, validation, test = world.splits(SEED)
 credit = Study(train, validation, test)
+approving_everybody = ("approving everybody", test.label.mean())  # an accuracy to beat
 
 metrics.group_rates(test.label, credit.plain.decide(test.features), test.group).round(3)
 
@@ -88,6 +94,8 @@ metrics.group_rates(test.label, credit.plain.decide(test.features), test.group).
 #
 # The approval gap is far larger than the gap in base rates. To see where it grows, measure it at
 # each stage: in the world, in the oracle's chances, in the model's scores and in the decisions.
+# The first two measure the same thing. Who repays is a draw from the oracle's chances, so their gaps
+# differ only by sampling noise, about 0.01 here.
 #
 # One suspect is the model's form. It has a single history coefficient for two groups in which
 # history means different things. So we also fit a **fixed model**, which gets the group and the
@@ -120,22 +128,30 @@ scorers = {
         with_group(test.features, test.group, interactions=True)
     ),
 }
-stages = {"world: repays": credit.gap(test.label)}
+stages = pd.DataFrame({"repays": {"world": credit.gap(test.label)}}).rename_axis("source")
 for scorer, chances in scorers.items():
-    stages[f"{scorer}: mean score"] = credit.gap(chances)
-    stages[f"{scorer}: approved"] = credit.gap(chances >= 0.5)
+    stages.loc[scorer, "mean score"] = credit.gap(chances)
+    stages.loc[scorer, "approved"] = credit.gap(chances >= 0.5)
     print(f"Accuracy of the {scorer}: {np.mean((chances >= 0.5) == test.label):.3f}")
-plot_bars(pd.Series(stages).rename_axis("stage"), "gap (group 0 minus group 1)")
+plot_bars(stages, "gap (group 0 minus group 1)")
+
+# %% [markdown] written="where_the_gap_grows"
+# ### Where does the gap grow?
+#
+# Use the bar chart to split the plain model's approval gap into three parts: what is in the world,
+# what a threshold adds even to the oracle, and what the model's error adds. Give a number for each;
+# either measure of the world will do.
+# Which part can a better model remove, and what happens to accuracy when it does?
 
 # %% [markdown]
-# ### What a smaller group does
+# ### What a smaller group does (optional)
 #
 # A shared coefficient is a compromise, and each row has one vote. As group 1 shrinks, the history
 # coefficient moves towards the value that suits group 0, and the model underrates group 1 by more.
 # Overall accuracy gives no warning, since few people are affected.
 
 # %%
-by_share = pd.DataFrame(index=pd.Index([0.5, 0.3, 0.1, 0.03], name="group 1's share"))
+by_share = pd.DataFrame(index=pd.Index([0.03, 0.1, 0.3, 0.5], name="group 1's share"))
 for share in by_share.index:
     people = CreditWorld(minority_share=share).sample(40_000, SEED)
     fitted = fit_logistic(people.features, people.label)
@@ -150,15 +166,9 @@ plot_sweep(
         "history coefficient": by_share[["true in group 0", "true in group 1", "learnt"]],
         "mean of score minus oracle": by_share[["group 0", "group 1"]],
         "overall accuracy": by_share[["accuracy"]],
-    }
+    },
+    scale="log",
 )
-
-# %% [markdown] written="where_the_gap_grows"
-# ### Where does the gap grow?
-#
-# Use the bar chart to split the plain model's approval gap into three parts: what is in the world,
-# what a threshold adds even to the oracle, and what the model's error adds. Give a number for each.
-# Which part can a better model remove, and what happens to accuracy when it does?
 
 # %% [markdown] question="feature_parity_mask"
 # ### Prune for feature parity
@@ -221,7 +231,9 @@ if grader.ready("feature_parity_mask"):
             trials.append((size, remedy, lean, np.mean(guesses == new_labels)))
     pruning = pd.DataFrame(trials, columns=["training rows", "remedy", "bias", "accuracy"])
     pruning = pruning.pivot_table(index="training rows", columns="remedy", sort=False)
-    plot_sweep({"bias amplification": pruning["bias"], "accuracy": pruning["accuracy"]})
+    plot_sweep(
+        {"bias amplification": pruning["bias"], "accuracy": pruning["accuracy"]}, scale="log"
+    )
 
 # %% [markdown]
 # ## Part 2. Before training: change the data
@@ -253,6 +265,8 @@ from solutions.lab4.preprocessing import reweigh
 #
 # The weights average 1, but they are not free. Unequal weights make estimates noisier, as if there
 # were only $(\sum w)^2 / \sum w^2$ rows: the **effective sample size**.
+#
+# The weights close most of the aware model's approval gap, and hardly move the blind model's.
 
 # %%
 if grader.ready("reweigh"):
@@ -281,7 +295,12 @@ if grader.ready("reweigh"):
         }
     ).T.rename_axis("model")
     display(reweighing.round(3))
-    plot_bars(reweighing["approval gap"], "approval gap")
+    approval_gaps = pd.DataFrame(
+        reweighing["approval gap"].to_numpy().reshape(2, 2),
+        index=pd.Index(["blind", "aware"], name="model"),
+        columns=["unweighted", "reweighed"],
+    )
+    plot_bars(approval_gaps, "approval gap")
 
 # %% [markdown] written="same_weights"
 # ### Same weights, different effect
@@ -307,7 +326,9 @@ if grader.ready("reweigh"):
 #
 # Ranks come from the training samples, so a new applicant can be repaired alone.
 #
-# **Task.** Return the $(n,)$ repaired values of one feature.
+# **Task.** Return the $(n,)$ repaired values of one feature. The demos pass thousands, so loop over
+# the groups and not the values. On a sorted sample, `np.searchsorted` counts what lies below each
+# value, or with `side="right"` what lies at or below it. `np.quantile` takes an array of ranks.
 #
 # **Example.** The samples are `[0, 1, 2, 3]` and `[10, 20, 30]`. In group 0 the value 1.5 has rank
 # 0.5. The two groups' quantiles there are 1.5 and 20, and their median is 10.75. So level 1 gives
@@ -323,7 +344,9 @@ from solutions.lab4.preprocessing import repair
 # 0.5 is guessing.
 #
 # As the level rises, the probe falls to guessing and the approval gap closes, while the PPV gap
-# opens. Two cautions. The repair needs each applicant's group when it decides. And it treats one
+# opens and accuracy hardly moves.
+#
+# Two cautions. The repair needs each applicant's group when it decides. And it treats one
 # feature at a time, which is enough here only because our features are independent within a group.
 
 # %%
@@ -355,7 +378,8 @@ if grader.ready("repair"):
             "probe's AUC": by_level[["probe"]],
             "gap": by_level.filter(like="gap"),
             "accuracy": by_level[["accuracy"]],
-        }
+        },
+        levels={"probe's AUC": ("guessing", 0.5), "accuracy": approving_everybody},
     )
 
 # %% [markdown]
@@ -387,6 +411,57 @@ if grader.ready("repair"):
 # %%
 from solutions.lab4.penalties import covariance_penalty
 
+# %% [markdown]
+# The penalty closes the approval gap. Watch how it does so, in the middle panel. A gap does not say
+# at what level the groups meet, so the table gives each group's own rates.
+
+
+# %%
+def sweep_strengths(fit: Callable[[Study, float], LogisticModel]) -> pd.DataFrame:
+    """Train at several strengths, and show what each does."""
+    results = {}
+    for strength in (0, 1, 3, 10, 30, 300):
+        model = fit(credit, strength)
+        coefficients = dict(zip(FEATURES, model.coefficients, strict=True))
+        rule = blind(model)
+        results[strength] = credit.measure(rule) | credit.own_rates(rule) | coefficients
+    sweep = pd.DataFrame(results).T.rename_axis("strength")
+    plot_sweep(
+        {
+            "gap": sweep.filter(like="gap"),
+            "coefficient": sweep[list(FEATURES)],
+            "accuracy": sweep[["accuracy"]],
+        },
+        scale="symlog",
+        levels={"accuracy": approving_everybody},
+    )
+    display(sweep[["accuracy", *rates_by_group(sweep)]].round(3))
+    return sweep
+
+
+# %%
+if grader.ready("covariance_penalty"):
+
+    def fit_for_parity(study: Study, strength: float = 300) -> LogisticModel:
+        rows, group, label = study.train.features, study.train.group, study.train.label
+        return fit_logistic(
+            rows, label, penalty=lambda theta: covariance_penalty(theta, rows, group, strength)
+        )
+
+    methods["penalty, parity"] = Method(
+        lambda study: blind(fit_for_parity(study)), "during", labels=False
+    )
+    parity_sweep = sweep_strengths(fit_for_parity)
+
+# %% [markdown] written="bent_coefficients"
+# ### Who pays for the penalty?
+#
+# 1. What happens to the history coefficient under a strong penalty, and why does the model do that?
+# 2. Two members of group 0 differ only in the length of their history. Which is more likely to
+#    repay, and which gets the higher score?
+# 3. Compare each group's rates at strengths 0 and 300. At what approval rate do the groups meet, and
+#    who pays for that?
+
 # %% [markdown] question="opportunity_penalty"
 # ### The penalty for equal opportunity
 #
@@ -395,52 +470,30 @@ from solutions.lab4.penalties import covariance_penalty
 #
 # **Task.** Return that penalty and its gradient. You may call `covariance_penalty`.
 #
-# **Example.** Give the two rows of the last example label 1, and add any rows with label 0. The
-# result is still 6 and $(6, 3)$.
+# **Example.** Give the two rows of the covariance penalty's example label 1, and add any rows with label 0.
+# The result is still 6 and $(6, 3)$.
 
 # %%
 from solutions.lab4.penalties import opportunity_penalty
 
 # %% [markdown]
-# Each penalty closes the gap that it aims at. Watch how it does so, in the middle panels.
+# This penalty closes the TPR gap, and it too turns the history coefficient around.
 
 # %%
 if grader.ready("covariance_penalty", "opportunity_penalty"):
 
-    def fit_penalised(study: Study, aim: str, strength: float = 300) -> LogisticModel:
+    def fit_for_opportunity(study: Study, strength: float = 300) -> LogisticModel:
         rows, group, label = study.train.features, study.train.group, study.train.label
-        penalties = {
-            "parity": lambda theta: covariance_penalty(theta, rows, group, strength),
-            "opportunity": lambda theta: opportunity_penalty(theta, rows, group, label, strength),
-        }
-        return fit_logistic(rows, label, penalty=penalties[aim])
-
-    def penalised(aim: str) -> Method:
-        return Method(
-            lambda study: blind(fit_penalised(study, aim)), "during", labels=aim != "parity"
+        return fit_logistic(
+            rows,
+            label,
+            penalty=lambda theta: opportunity_penalty(theta, rows, group, label, strength),
         )
 
-    by_strength = {}
-    for aim in ("parity", "opportunity"):
-        methods[f"penalty, {aim}"] = penalised(aim)
-        path = {mu: fit_penalised(credit, aim, mu) for mu in (0, 1, 3, 10, 30, 300)}
-        sweep = pd.DataFrame({mu: credit.measure(blind(model)) for mu, model in path.items()}).T
-        sweep[list(FEATURES)] = [model.coefficients for model in path.values()]
-        by_strength[aim] = sweep = sweep.rename_axis(f"strength of the {aim} penalty")
-        plot_sweep(
-            {
-                "gap": sweep.filter(like="gap"),
-                "coefficient": sweep[list(FEATURES)],
-                "accuracy": sweep[["accuracy"]],
-            }
-        )
-
-# %% [markdown] written="bent_coefficients"
-# ### Who pays for the penalty?
-#
-# What happens to the history coefficient under a strong parity penalty, and why does the model do
-# that? Take two members of group 0 who differ only in the length of their history. Which is more
-# likely to repay, and which gets the higher score?
+    methods["penalty, opportunity"] = Method(
+        lambda study: blind(fit_for_opportunity(study)), "during"
+    )
+    opportunity_sweep = sweep_strengths(fit_for_opportunity)
 
 # %% [markdown]
 # ## Part 4. After training: change the decision rule
@@ -457,7 +510,8 @@ if grader.ready("covariance_penalty", "opportunity_penalty"):
 #
 # $$t_g = \max \{\, t : \text{the share of group } g \text{ with score} \ge t \text{ is at least } r \,\}.$$
 #
-# **Task.** Return the $(G,)$ thresholds. Each is one of its group's own scores.
+# **Task.** Return the $(G,)$ thresholds. Each is one of its group's own scores. Rounding $r$ times
+# the group's size up is fine: the checks avoid rates at which floating point would spoil that.
 #
 # **Example.** A group's scores are `[0.3, 0.5, 0.1, 0.4]`. For $r = 0.5$ its threshold is 0.4. For
 # $r = 0.6$ two of the four are too few, so it is 0.3.
@@ -525,8 +579,13 @@ if grader.ready("group_thresholds"):
 # This form divides by nothing, so vertical steps are safe. Such a $B$ is no corner, and dropping it
 # may expose the point before it.
 #
-# **Task.** From the $(n, 2)$ points, return the $(m, 2)$ corners in order. The demos pass thousands of
-# points, so aim for one pass with a list of the corners so far.
+# **Task.** From the $(n, 2)$ points, return the $(m, 2)$ corners in order. One pass is enough:
+#
+# 1. Keep a list of the corners so far, and take each point in turn as $C$.
+# 2. While the list has two or more, with $A$ and $B$ its last two, drop $B$ if the test holds.
+# 3. Append $C$.
+#
+# Use the test as it stands, with no tolerance: true corners can lie very close together.
 #
 # **Example.** Of $(0, 0), (0.2, 0.6), (0.5, 0.65), (0.6, 0.9), (1, 1)$, only $(0.5, 0.65)$ goes.
 
@@ -546,7 +605,7 @@ if grader.ready("upper_hull"):
         return [roc_points(scores[data.group == a], data.label[data.group == a]) for a in (0, 1)]
 
     few_curves = group_curves(replace(credit, validation=world.sample(150, SEED)))
-    plot_hulls([np.asarray(upper_hull(curve)) for curve in few_curves], curves=few_curves)
+    plot_curves([np.asarray(upper_hull(curve)) for curve in few_curves], few_curves)
 
 # %% [markdown] question="equalized_odds_point"
 # ### The best common point
@@ -561,11 +620,16 @@ if grader.ready("upper_hull"):
 # either a corner of one hull, or a place where the two hulls **cross**, which they may do more than
 # once.
 #
-# A hull's first edge may be vertical. Its height at fpr 0 is then the top of that edge, which is
-# what `np.interp(x, hull[:, 0], hull[:, 1])` gives.
+# A hull's height at $x$ is `np.interp(x, hull[:, 0], hull[:, 1])`. Its first edge may be vertical;
+# at fpr 0 this call then gives the top of that edge, as it should.
 #
-# **Task.** Return the best point as two numbers, (fpr, tpr). Compute it exactly: the checks want
-# about five decimals, so a grid is too coarse.
+# **Task.** Return the best point as two numbers, (fpr, tpr). The checks want about five decimals, so
+# a grid is too coarse. Try the corners instead:
+#
+# 1. List the fpr values of both hulls in order, $x_1 < x_2 < \dots$, with 0 and 1 (`np.union1d`).
+# 2. Let $d_i$ be hull 0's height minus hull 1's at $x_i$. Wherever $d_i\, d_{i+1} < 0$ the hulls
+#    cross, at $x_i + (x_{i+1} - x_i)\, d_i / (d_i - d_{i+1})$. Add these to the list.
+# 3. At each listed $x$, take the lower of the two heights as $y$. Return the pair of least error.
 #
 # **Example.** The hulls are $(0, 0), (0.1, 0.6), (0.4, 0.9), (1, 1)$ and $(0, 0), (0.3, 0.6), (1, 1)$,
 # and all shares and base rates are 0.5. The second hull lies under the first, and the error is
@@ -591,7 +655,7 @@ if grader.ready("upper_hull", "equalized_odds_point"):
 
     credit_hulls, common_point = hulls_and_point(credit)
     print("The common point (fpr, tpr):", common_point.round(3))
-    plot_hulls(credit_hulls, point=common_point)
+    plot_hulls(credit_hulls, common_point)
 
 # %% [markdown] question="lottery_chances"
 # ### The rule that reaches it
@@ -602,15 +666,18 @@ if grader.ready("upper_hull", "equalized_odds_point"):
 #
 # $$q_j \ge 0, \qquad \sum_j q_j = 1, \qquad \sum_j q_j\, h_j = (x, y).$$
 #
-# Many lotteries do, and **any of them is right**. One way is to mix two simpler ones:
+# Many lotteries do, and **any of them is right**. These steps mix two simple ones, each an $(m,)$
+# array of chances, and need no further special case:
 #
-# 1. The hull's point straight above $(x, y)$ is a mix of the two ends of its edge.
-# 2. The diagonal's point $(x, x)$ straight below is a mix of the first and last rows: it ignores the
-#    score.
-# 3. Mix these two so that the height comes out at $y$.
+# 1. **Below.** Chance $1 - x$ on the first row and $x$ on the last ignores the score, and reaches
+#    $(x, x)$. If $y - x < 10^{-9}$, this is the answer.
+# 2. **Above.** Let $j$ be the last row with fpr $x_j \le x$, so that the edge after it is not
+#    vertical. With $t = (x - x_j) / (x_{j+1} - x_j)$, chance $1 - t$ on row $j$ and $t$ on row
+#    $j + 1$ reaches the hull straight above the point. Call that height $H$.
+# 3. **Mix.** Take $s$ times the lottery above plus $1 - s$ times the one below, with
+#    $s = (y - x) / (H - x)$.
 #
-# Take care where an edge is vertical, at $x = 1$, and where the hull touches the diagonal. Rounding
-# may leave a point a hair outside the hull; errors up to about $10^{-5}$ are forgiven.
+# Rounding may leave a point a hair outside the hull; errors up to about $10^{-5}$ are forgiven.
 #
 # **Task.** Return the $(m,)$ chances.
 #
@@ -667,9 +734,10 @@ if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
 # %% [markdown] written="who_gets_the_lottery"
 # ### Who gets the lottery?
 #
-# Which group's decisions depend more on chance? Explain that from the two hulls. Does this
-# randomness make any decision about the other group better? Give one objection that a rejected
-# applicant could fairly raise.
+# Which group's decisions depend more on chance? Explain that from the two hulls. Suppose that this
+# group gave up its lottery for its best single threshold, and the other group kept its rule: would
+# anyone in the other group be worse off? Give one objection that a rejected applicant could fairly
+# raise against the lottery.
 
 # %% [markdown]
 # ### How much validation data does it need? (optional)
@@ -689,7 +757,7 @@ if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
         refits.append([size, *(max(abs(m["TPR gap"]), abs(m["FPR gap"])) for m in both)])
     by_size = pd.DataFrame(refits, columns=["validation rows", "test set", "rows it was fitted to"])
     by_size = by_size.groupby("validation rows").mean()
-    plot_sweep({"larger of the TPR and FPR gaps": by_size})
+    plot_sweep({"larger of the TPR and FPR gaps": by_size}, scale="log")
 
 # %% [markdown]
 # ## Part 5. One table
@@ -766,38 +834,63 @@ def adversaries(label_bias: float) -> dict[str, Method]:
 # Every method is judged on the same 20,000 test applicants, with its lottery really drawn if it has
 # one. Your methods appear once their cells above have run.
 #
-# - Brackets hold a 95% **bootstrap interval**, from resampling the test rows 1,000 times. It shows
-#   the luck of the test set only, not that of the training set. Do not rank two methods by a
-#   difference that is smaller than their intervals, and check that each hit what it aimed at.
+# - Brackets hold a 95% **bootstrap interval**, from resampling the test rows 1,000 times. Do not rank
+#   two methods by a difference that is smaller than their intervals. An interval shows the luck of
+#   the test set only, so a gap that was tuned to 0 on other rows can have one that just misses 0.
 # - The **flip rate** is the share of people whose decision would differ had they been born into the
 #   other group, with the income and history that come with it. Only a known world can give this.
 # - The last four columns say what a method **needs**: the group while it is trained or tuned, the
 #   group of each new applicant, labels for the fix itself, and a model that can be trained again.
+# - The second table gives the rates behind the gaps. You will want it for your plan.
 
 # %%
 table = compare(methods | adversaries(0.0), credit, seed=SEED)
 print(f"For scale, approving everybody has accuracy {test.label.mean():.3f}.")
 display(readable(table))
-plot_methods(table)
+display(rates_by_group(table).round(2))
+one_scale = {"accuracy": (0.6, 0.76)} | dict.fromkeys(GAPS.values(), (-0.2, 0.7))
+plot_methods(table, "Credit world, true labels", test.label.mean(), spans=one_scale)
 
 # %% [markdown]
-# Four things to find in the table:
+# Five things to find in the tables:
 #
 # 1. **No row closes all four gaps.** With unequal base rates, no classifier can. Every method
 #    that closes the approval gap widens the PPV gap.
-# 2. **Blindness has a price.** Thresholds and the repair reach parity at about the plain model's
+# 2. **Here, blindness has a price.** Thresholds and the repair reach parity at about the plain model's
 #    accuracy. The methods that reach it without the group at decision lose five points or more.
+#    They approve most applicants of both groups, and are little better than approving everybody.
 # 3. **Blind is not the same as unaffected.** The plain model never sees the group, yet the group
 #    flips many of its decisions. The repair uses the group, and flips almost none.
-# 4. **The fixed model is the most accurate**, but it removes only the model's own error.
-#
+# 4. **No row is more accurate than the fixed model**, but it removes only the model's own error.
+# 5. **Aiming is not hitting.** The adversary for odds leaves an FPR gap of about 0.1, where the
+#    lottery closes both gaps. An adversary only pushes, and nothing enforces its criterion. Its blind
+#    model also cannot move the two gaps separately: as in part 3's sweep, the FPR gap lags behind
+#    the TPR gap on the way down.
+
+# %% [markdown]
 # ### The other metrics (optional)
 #
-# Four gaps are not all there is; `help(metrics)` lists what you can use in a project of your own. The
-# expected calibration error (ECE) is how far scores are, on average, from the rates that they claim.
+# Four gaps are not all there is; `help(metrics)` lists what you can use in a project of your own.
+# TP, FP and FN count true positives, false positives and false negatives. Only the two balances
+# keep their sign.
+#
+# | Row | What it measures | Ideal |
+# |---|---|---|
+# | Disparate impact | The lower approval rate over the higher | 1 |
+# | Equalized odds | The larger of the TPR and FPR gaps | 0 |
+# | Equal opportunity given debt | The larger of two TPR gaps: among people with above-average debt, and among the rest | 0 |
+# | Overall accuracy equality | The gap in accuracy | 0 |
+# | Conditional use accuracy | The larger of the PPV gap and the gap in the share who default among the rejected | 0 |
+# | Treatment equality | The gap in FP / FN: which way a group's errors lean. It can exceed 1 | 0 |
+# | Equalizing disincentives | The gap in TPR - FPR: what being a repayer adds to the chance of approval | 0 |
+# | Calibration gap | The gap in the share who repay among people with like scores, averaged over ten bins | 0 |
+# | Largest ECE of a group | Expected calibration error: how far scores are, on average, from the rates that they claim | 0 |
+# | Balance for label 1, or 0 | The gap in mean score among those who repay, or default | 0 |
+# | Theil index | How unequal a benefit is across all people, whatever their group: 0 for a false negative, 1 for a right decision, 2 for a false positive | 0 |
+#
 # Unlike the plain model, the fixed model is calibrated in both groups. Yet it gives group 1's repayers
-# lower scores than group 0's, which **balance** forbids. With unequal base rates,
-# only a perfect predictor can be calibrated in each group and balanced for both labels.
+# lower scores than group 0's, which balance forbids. With unequal base rates, only a perfect predictor
+# can be calibrated in each group and balanced for both labels.
 
 
 # %%
@@ -835,21 +928,33 @@ other_metrics.round(3)
 # So far a label was the truth. Now suppose that the records list 30% of group 1's repayers, at
 # random, as having defaulted. The people are the same as before. Every method learns from the
 # records, and we judge it against **who really repays**, which a real lender could not do.
+# The figure has the same scales as the last one, whose values it repeats as rings.
 
 # %%
 misrecorded = CreditWorld(label_bias=0.3).splits(SEED)
 biased = Study(*misrecorded)
 biased_table = compare(methods | adversaries(0.3), biased, truth=misrecorded.test.repaid, seed=SEED)
 display(readable(biased_table).iloc[:, :-4])
-plot_methods(biased_table)
+plot_methods(
+    biased_table,
+    "Credit world, trained on biased labels and judged by who really repays",
+    misrecorded.test.repaid.mean(),
+    spans=one_scale,
+    earlier=table,
+)
 
 # %% [markdown] written="biased_labels"
 # ### What do biased labels do?
 #
-# Compare the two tables for "fixed model" and for "thresholds, parity". Which is hurt by the biased
-# records, and why is the other not? Then compare the TPR and FPR gaps of "lottery, odds": the biased
-# records move one of them more than the other, until its interval excludes 0. Explain that from who
-# was misrecorded.
+# Compare the approval gaps of "fixed model" and "thresholds, parity" with true and with biased labels.
+# Which is hurt by the biased records, and why is the other not?
+
+# %% [markdown] written="biased_lottery"
+# ### What do they do to the lottery?
+#
+# Compare the TPR and FPR gaps of "lottery, odds" with true and with biased labels. The biased records
+# push one of them up, to clearly above 0, and move the other far less. Which is which? Explain that
+# from who was misrecorded.
 
 # %% [markdown]
 # ### Real data: Adult
@@ -882,22 +987,34 @@ carried_over = ("plain", "reweighing, blind", "penalty, parity", "thresholds", "
 adult_methods = {name: method for name, method in methods.items() if name.startswith(carried_over)}
 adult_table = compare(adult_methods, census, seed=SEED)
 display(readable(adult_table))
-plot_methods(adult_table)
+plot_methods(adult_table, "Adult: gaps are men minus women", census.test.label.mean())
+
+# %% [markdown]
+# Two results of the credit world do not carry over.
+#
+# - **Blind reweighing now halves the approval gap**, where before it hardly moved it.
+# - **Blindness has no visible price.** The blind penalty stops a little short of parity, and its
+#   accuracy cannot be told from that of the parity thresholds: their intervals overlap.
+#
+# The probe suggests why. A model that has columns such as "wife" and "husband" can shift one sex
+# almost as an aware model would. What blindness costs depends on the proxies in your data.
 
 # %% [markdown] written="mitigation_plan"
 # ### Your mitigation plan
 #
 # You advise a lender. The law lets it use an applicant's group to build and audit a model, but not to
-# decide. An audit finds an approval gap of 0.25 and a TPR gap of 0.18. It also finds that harsher debt
-# collection caused some of the smaller group's recorded defaults.
+# decide. Its applicants are those of the credit world, and it uses the plain model, with the gaps that
+# you measured. An audit also finds that harsher debt collection caused some of the smaller group's
+# recorded defaults.
 #
-# Write a plan of 200 to 300 words. There is no single right one. Use figures from this lab, and say:
+# Write a plan of 150 to 200 words. There is no single right one. Quote numbers from this lab's credit
+# tables, and say:
 #
 # 1. what you would measure first, to find where the gap comes from;
 # 2. which criterion you aim at, and whose harm that puts first;
 # 3. which method you choose, and what rules the others out;
 # 4. what you report, on which data, and with what uncertainty;
-# 5. what it will cost, who bears that, and what would make you change course.
+# 5. what it will cost, who bears that (see each group's own rates), and what would make you change course.
 
 # %% [markdown]
 # ## Sources

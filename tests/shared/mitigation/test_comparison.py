@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from shared.data.credit import CreditWorld
-from shared.mitigation.comparison import NEEDS, Method, compare, readable
-from shared.mitigation.study import GAPS, Study, blind
+from shared.mitigation.comparison import MEASURES, NEEDS, Method, compare, rates_by_group, readable
+from shared.mitigation.study import Study, blind
 
 STUDY = Study(*(CreditWorld(label_bias=0.3).sample(2000, seed) for seed in range(3)))
 METHODS = {
@@ -29,8 +29,24 @@ def test_the_table_and_the_study_measure_alike():
     row = compare(METHODS, STUDY).loc["plain"]
     for name, value in STUDY.measure(blind(STUDY.plain)).items():
         assert row[name] == pytest.approx(value)
-    for gap in GAPS.values():
-        assert row[f"{gap} low"] < row[gap] < row[f"{gap} high"]
+    for measure in MEASURES:
+        assert row[f"{measure} low"] < row[measure] < row[f"{measure} high"]
+
+
+def test_the_accuracys_interval_is_as_wide_as_its_standard_error_says():
+    row = compare(METHODS, STUDY).loc["plain"]
+    error = np.sqrt(row["accuracy"] * (1 - row["accuracy"]) / len(STUDY.test))
+    assert row["accuracy high"] - row["accuracy low"] == pytest.approx(2 * 1.96 * error, rel=0.1)
+
+
+def test_each_groups_own_rates_give_the_gaps_and_stay_out_of_the_text():
+    table = compare(METHODS, STUDY)
+    own = rates_by_group(table).loc["plain"]
+    assert own.to_dict() == pytest.approx(STUDY.own_rates(blind(STUDY.plain)))
+    for rate, gap in {"approved": "approval gap", "TPR": "TPR gap", "FPR": "FPR gap"}.items():
+        apart = own[f"{rate}, group 0"] - own[f"{rate}, group 1"]
+        assert apart == pytest.approx(table.loc["plain", gap])
+    assert list(readable(table)) == ["stage", *MEASURES, "flip rate", *NEEDS]
 
 
 def test_only_what_the_group_causes_counts_as_a_flip():

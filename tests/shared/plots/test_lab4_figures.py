@@ -9,33 +9,47 @@ from shared.mitigation.lottery import ThresholdLottery
 from shared.mitigation.study import Study, blind
 from shared.plots.charts import plot_bars, plot_by_group, plot_sweep
 from shared.plots.method_table import plot_methods
-from shared.plots.roc import plot_hulls, plot_lotteries
+from shared.plots.roc import plot_curves, plot_hulls, plot_lotteries
 
 PEOPLE = CreditWorld().sample(500)
 TABLE = pd.DataFrame({"a": [0.1, 0.3], "b": [0.2, 0.0]}).rename_axis("level")
 HULL, POINT = np.array([[0, 0], [0.2, 0.7], [1, 1]]), np.array([0.2, 0.45])
 LOTTERY = ThresholdLottery(np.array([np.inf, 0.5, -np.inf]), np.array([0.4, 0.5, 0.1]), HULL)
 PLAIN = {"plain": Method(lambda study: blind(study.plain), "none")}
+METHODS = compare(PLAIN, Study(PEOPLE, PEOPLE, PEOPLE))
+
+
+@pytest.fixture(autouse=True)
+def no_window(monkeypatch):
+    plt.switch_backend("agg")
+    monkeypatch.setattr(plt, "show", lambda: None)
+    yield
+    plt.close("all")
 
 
 @pytest.mark.parametrize(
     "draw",
     [
         lambda: plot_sweep({"gap": TABLE, "accuracy": TABLE[["a"]]}),
-        lambda: plot_bars(TABLE["a"], "gap"),
+        lambda: plot_bars(TABLE.where(TABLE > 0), "gap"),
         lambda: plot_by_group({"all": PEOPLE.oracle}, PEOPLE.group, "score", {"all": [0.4, 0.6]}),
-        lambda: plot_hulls([HULL, HULL], curves=[HULL, HULL], point=POINT),
+        lambda: plot_curves([HULL, HULL], [HULL, HULL]),
+        lambda: plot_hulls([HULL, HULL], POINT),
         lambda: plot_lotteries([HULL, HULL], POINT, [LOTTERY, LOTTERY]),
-        lambda: plot_methods(compare(PLAIN, Study(PEOPLE, PEOPLE, PEOPLE))),
+        lambda: plot_methods(METHODS, "title", 0.6, earlier=METHODS),
     ],
 )
-def test_every_panel_has_data_and_labelled_axes(draw, monkeypatch):
-    plt.switch_backend("agg")
-    monkeypatch.setattr(plt, "show", lambda: None)
+def test_every_panel_has_data_and_labelled_axes(draw):
     draw()
-    figure = plt.gcf()
-    plt.close(figure)
-    for axes in figure.axes:
+    for axes in plt.gcf().axes:
         assert axes.has_data()
         assert axes.get_xlabel()
         assert any(other.get_ylabel() for other in axes.get_shared_y_axes().get_siblings(axes))
+
+
+def test_a_sweep_is_drawn_at_its_settings_in_order_and_shows_its_level():
+    table = pd.DataFrame({"a": [0.73, 0.74, 0.72]}, index=[300, 0, 3])
+    plot_sweep({"accuracy": table}, scale="symlog", levels={"accuracy": ("constant", 0.6)})
+    (axes,) = plt.gcf().axes
+    assert list(axes.lines[0].get_xdata()) == [0, 3, 300]
+    assert axes.get_ylim()[0] < 0.6

@@ -40,24 +40,26 @@ def rises(values):
 
 
 def test_the_threshold_and_then_the_model_widen_the_worlds_gap(lab):
-    world, oracle = lab.stages["world: repays"], lab.stages["oracle: approved"]
+    world, oracle = lab.stages.loc["world", "repays"], lab.stages.loc["oracle", "approved"]
     assert world > 0.1
+    assert lab.stages.loc["oracle", "mean score"] == pytest.approx(world, abs=0.015)
     assert oracle > world + 0.02
-    assert lab.stages["plain model: approved"] > oracle + 0.1
+    assert lab.stages.loc["plain model", "approved"] > oracle + 0.1
 
 
 def test_fixing_the_model_gains_accuracy_and_leaves_the_oracles_gap(lab):
     accuracy = lab.table["accuracy"]
     assert accuracy.idxmax() == "fixed model"
     assert accuracy["fixed model"] > accuracy["plain model"] + 0.01
-    oracle = lab.stages["oracle: approved"]
-    assert lab.stages["fixed model: approved"] == pytest.approx(oracle, abs=0.04)
+    oracle = lab.stages.loc["oracle", "approved"]
+    assert lab.stages.loc["fixed model", "approved"] == pytest.approx(oracle, abs=0.04)
 
 
 def test_a_smaller_group_is_underrated_more_and_accuracy_gives_no_warning(lab):
-    assert rises(lab.by_share["learnt"])
-    assert rises([0, *-lab.by_share["group 1"]])
-    assert rises(lab.by_share["accuracy"])
+    shrinking = lab.by_share.sort_index(ascending=False)
+    assert rises(shrinking["learnt"])
+    assert rises([0, *-shrinking["group 1"]])
+    assert rises(shrinking["accuracy"])
 
 
 def test_weak_features_amplify_bias_less_with_more_data(lab):
@@ -91,15 +93,33 @@ def test_repair_blinds_the_probe_and_trades_the_approval_gap_for_the_ppv_gap(lab
     assert rises(-lab.by_level["probe"])
     assert rises(-lab.by_level["approval gap"])
     assert rises(lab.by_level["PPV gap"])
+    assert np.ptp(lab.by_level["accuracy"]) < 0.01
     assert lab.by_level.loc[1, "probe"] == pytest.approx(0.5, abs=0.03)
     assert abs(lab.by_level.loc[1, "approval gap"]) < CLOSED
 
 
 @pytest.mark.parametrize(("aim", "gap"), [("parity", "approval gap"), ("opportunity", "TPR gap")])
 def test_a_penalty_closes_its_gap_by_turning_history_around(lab, aim, gap):
-    sweep = lab.by_strength[aim]
+    sweep = getattr(lab, f"{aim}_sweep")
     assert abs(sweep.loc[300, gap]) < CLOSED
     assert sweep.loc[300, "history"] < 0 < sweep.loc[300, "income"]
+
+
+def test_under_the_penalty_the_groups_meet_high_and_group_0s_repayers_lose(lab):
+    before, after = lab.parity_sweep.loc[0], lab.parity_sweep.loc[300]
+    for group in ("group 0", "group 1"):
+        assert after[f"approved, {group}"] == pytest.approx(0.85, abs=0.03)
+        assert after[f"FPR, {group}"] > max(0.74, before[f"FPR, {group}"] + 0.1)
+    assert after["TPR, group 0"] < before["TPR, group 0"] - 0.02
+
+
+def test_the_model_plans_moderate_penalty_keeps_the_signs_and_costs_three_points(lab):
+    before, after = lab.parity_sweep.loc[0], lab.parity_sweep.loc[10]
+    assert after["approval gap"] < before["approval gap"] / 2
+    assert after["TPR gap"] < before["TPR gap"] / 3
+    assert after["debt"] < 0 < min(after["history"], after["income"])
+    assert before["accuracy"] - after["accuracy"] == pytest.approx(0.03, abs=0.01)
+    assert after["FPR, group 1"] > 0.5
 
 
 @pytest.mark.parametrize(("aim", "gap"), [("parity", "approval gap"), ("opportunity", "TPR gap")])
@@ -154,6 +174,26 @@ def test_blindness_has_a_price(lab):
     blind_at_parity = ~lab.table["group at decision"] & (lab.table["approval gap"].abs() < CLOSED)
     assert blind_at_parity.sum() >= 3
     assert loss[blind_at_parity].min() >= 0.05
+    blind_rows = lab.table[blind_at_parity]
+    assert blind_rows.filter(like="approved").min(axis=None) > 0.75
+    assert blind_rows["accuracy"].max() < lab.test.label.mean() + 0.04
+
+
+def test_the_adversary_for_odds_leaves_an_fpr_gap_as_the_blind_penalty_does(lab):
+    assert lab.table.loc["adversary, odds", "FPR gap"] == pytest.approx(0.1, abs=0.03)
+    assert lab.table.loc["lottery, odds", ["TPR gap", "FPR gap"]].abs().max() < CLOSED
+    lag = lab.parity_sweep["FPR gap"] - lab.parity_sweep["TPR gap"]
+    assert (lag.drop(0) > 0).all()
+    assert (lag[[1, 3, 10]] > CLOSED).all()
+    adversary = lab.table.loc["adversary, odds"]
+    assert adversary["FPR gap"] > adversary["TPR gap"] + CLOSED
+
+
+def test_both_credit_figures_fit_the_one_scale(lab):
+    for table in (lab.table, lab.biased_table):
+        for measure, (least, most) in lab.one_scale.items():
+            assert least <= table[f"{measure} low"].min(), measure
+            assert table[f"{measure} high"].max() <= most, measure
 
 
 def test_the_group_flips_the_blind_models_decisions_and_not_the_repaired_ones(lab):
@@ -199,3 +239,12 @@ def test_on_adult_proxies_remain_and_the_tpr_gap_is_uncertain_and_turns_around(l
     assert widths[1] > 2 * widths[0]
     gap = lab.adult_table["TPR gap"]
     assert gap[["penalty, parity", "thresholds, parity"]].max() < -0.15 < 0 < gap["plain model"]
+
+
+def test_on_adult_proxies_let_blind_methods_do_what_aware_ones_do(lab):
+    assert lab.sex_probe > lab.by_level.loc[0, "probe"] + 0.05
+    gap = lab.adult_table["approval gap"]
+    assert gap["reweighing, blind"] / gap["plain model"] == pytest.approx(0.5, abs=0.05)
+    assert 0 < gap["penalty, parity"] < gap["plain model"] / 4
+    both = lab.adult_table.loc[["penalty, parity", "thresholds, parity"]]
+    assert both["accuracy low"].max() < both["accuracy high"].min()
