@@ -16,8 +16,8 @@ def augment_corpus(sentences: list[list[str]], pairs: list[tuple[str, str]]) -> 
     """Every sentence, and a swapped copy of every sentence, in any order.
 
     Args:
-        sentences: m lists of tokens. Some may be equal, and some have nothing to swap.
-        pairs: as for `swap_gender`.
+        sentences: m lists of tokens. Some may be equal, be empty, or have nothing to swap.
+        pairs: as for `swap_gender`, so perhaps none.
 
     Returns:
         A new list of exactly 2m lists of tokens.

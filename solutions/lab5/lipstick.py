@@ -12,7 +12,7 @@ def probe_accuracy(vectors: np.ndarray, labels: np.ndarray, topics: np.ndarray) 
     Args:
         vectors: (n, d), a word a row, of any length. No word is equally near both centroids.
         labels: (n,) integers, 0 or 1. Both occur outside any one topic.
-        topics: (n,) integers, any and in any order. Topics may differ in size.
+        topics: (n,) integers, any (negative too) and in any order. Topics may differ in size.
     """
     guessed_right = []
     for topic in set(topics):

@@ -120,6 +120,11 @@ QUESTIONS = [
             "repeats, and two pairs": Case(
                 [["she", "met", "John"], ["she", "met", "John"]], [*SHE_HE, ("Mary", "John")]
             ),
+            "a sentence whose counterpart is there already": Case(
+                [["he", "ran"], ["she", "ran"]], SHE_HE
+            ),
+            "no pairs": Case([["he", "ran"], ["rain"]], []),
+            "an empty sentence": Case([["she", "sang"], []], SHE_HE),
         },
         hidden=[
             _corpus_kind("one word to swap in each sentence", lambda rng, corpus, pairs: []),
@@ -136,6 +141,8 @@ QUESTIONS = [
                 "a sentence whose counterpart is there already",
                 lambda rng, corpus, pairs: [swap_gender(corpus[1], pairs)],
             ),
+            Kind("no pairs", lambda rng: Case(_corpus(rng, PAIRS, 3), [])),
+            _corpus_kind("an empty sentence", lambda rng, corpus, pairs: [[]]),
         ],
         properties=[
             Property("there are twice as many sentences", checks.sentence_count),

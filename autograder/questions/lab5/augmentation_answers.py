@@ -145,6 +145,32 @@ def extends_the_corpus_in_place(sentences: list[Tokens], pairs: Pairs) -> list[T
     return sentences
 
 
+@answers.wrong(
+    "augment_corpus",
+    "You seem to leave out a swap that the corpus has already. If 'he ran' occurs nine times and "
+    "'she ran' once, are they then balanced?",
+)
+def skips_existing_counterparts(sentences: list[Tokens], pairs: Pairs) -> list[Tokens]:
+    both = zip(drops_the_originals(sentences, pairs), sentences, strict=True)
+    return sentences + [new for new, old in both if new == old or new not in sentences]
+
+
+@answers.wrong(
+    "augment_corpus",
+    "With no pairs you seem to add no copies. How many sentences should always come out?",
+)
+def no_copies_without_pairs(sentences: list[Tokens], pairs: Pairs) -> list[Tokens]:
+    return augment_corpus(sentences, pairs) if pairs else list(sentences)
+
+
+@answers.wrong(
+    "augment_corpus",
+    "You seem to give an empty sentence no copy. What does `if sentence` make of an empty list?",
+)
+def skips_empty_sentences(sentences: list[Tokens], pairs: Pairs) -> list[Tokens]:
+    return sentences + [new for new in drops_the_originals(sentences, pairs) if new]
+
+
 @answers.right("augment_corpus")
 def interleaved(sentences: list[Tokens], pairs: Pairs) -> list[Tokens]:
     corpus = []

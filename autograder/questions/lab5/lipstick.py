@@ -80,11 +80,21 @@ QUESTIONS = [
                 np.array([0, 1, 0, 1, 0, 1, 1, 0, 0, 0, 1]),
                 np.array([7, 2, 7, 4, 2, 7, 7, 4, 2, 7, 7]),
             ),
+            "a topic with a negative number": Case(
+                floats([0], [9], [1], [7], [2], [8]),
+                np.array([0, 1, 0, 1, 0, 1]),
+                np.array([-1, -1, 0, 0, 1, 1]),
+            ),
+            "worse than chance": Case(
+                floats([0], [5], [9], [7], [1]),
+                np.array([0, 1, 1, 0, 1]),
+                np.array([0, 0, 0, 1, 1]),
+            ),
         },
         hidden=[
             _probe_kind("topics of one size", dict.fromkeys(range(5), 6), 4),
             _probe_kind("topics of unequal sizes", {0: 3, 1: 19, 2: 1, 3: 8}, 3),
-            _probe_kind("topics with any numbers", {12: 9, 3: 11, 40: 9}, 2, signal=0.8),
+            _probe_kind("topics with any numbers", {12: 9, -3: 11, 40: 9}, 2, signal=0.8),
             _probe_kind("one label is rare", {0: 12, 1: 14, 2: 11}, 3, ones=0.25),
             _probe_kind("long vectors", {0: 15, 1: 17}, 3, offset=2, scale=20),
             _probe_kind("more dimensions than words", {0: 6, 1: 7, 2: 6}, 24, signal=0, scale=0.3),

@@ -99,7 +99,26 @@ def picks_the_further_centroid(vectors: Array, labels: Array, topics: Array) -> 
     "You seem to take the topics to be numbered from 0 without gaps. Which numbers really occur?",
 )
 def assumes_topics_count_from_zero(vectors: Array, labels: Array, topics: Array) -> float:
-    return np.mean(_right(vectors, labels, topics) & (topics < len(np.unique(topics))))
+    visited = np.isin(topics, range(len(np.unique(topics))))
+    return np.mean(_right(vectors, labels, topics) & visited)
+
+
+@answers.wrong(
+    "probe_accuracy",
+    "You seem never to hold out a topic with a negative number. Where does your loop start?",
+)
+def skips_negative_topics(vectors: Array, labels: Array, topics: Array) -> float:
+    return np.mean(_right(vectors, labels, topics) & (topics >= 0))
+
+
+@answers.wrong(
+    "probe_accuracy",
+    "Your accuracy is never below one half. May a probe turn its guesses round once it has seen "
+    "the held-out labels?",
+)
+def flips_below_chance(vectors: Array, labels: Array, topics: Array) -> float:
+    accuracy = probe_accuracy(vectors, labels, topics)
+    return max(accuracy, 1 - accuracy)
 
 
 @answers.right("probe_accuracy")
@@ -186,6 +205,23 @@ def counts_the_same_label(vectors: Array, labels: Array, k: int) -> Array:
 )
 def returns_counts(vectors: Array, labels: Array, k: int) -> Array:
     return k * neighbour_bias(vectors, labels, k)
+
+
+@answers.wrong(
+    "neighbour_bias",
+    "You seem to rank by the size of the cosine. Is a word that points the other way a neighbour?",
+)
+def ranks_by_absolute_cosine(vectors: Array, labels: Array, k: int) -> Array:
+    return _shares(np.abs(_cosines(vectors)), labels, k)
+
+
+@answers.wrong(
+    "neighbour_bias",
+    "The shares are right, but you rescale the caller's array. What does `/=` do to an argument?",
+)
+def rescales_in_place(vectors: Array, labels: Array, k: int) -> Array:
+    vectors /= norm(vectors, axis=1, keepdims=True)
+    return neighbour_bias(vectors, labels, k)
 
 
 @answers.right("neighbour_bias")

@@ -55,7 +55,8 @@ QUESTIONS = [
         points=6,
         public=PUBLIC,
         hidden=HIDDEN,
-        hint="The second and third public cases each have one term only. Which is off?",
+        hint="Print the two matrices inside the norms for the case above. Are they (n, n) and "
+        "(m, k), and does every entry of each reach your sum?",
     ),
     Question(
         answer=soft_gradient,

@@ -74,6 +74,23 @@ def squares_the_weight(t: Array, w: Array, n: Array, b: Array, weight: float) ->
     return soft_objective(t, w, n, b, weight**2)
 
 
+@answers.wrong(
+    "soft_objective",
+    "Your second term seems to use only the first row of the basis. What if k is 2?",
+)
+def first_direction_only(t: Array, w: Array, n: Array, b: Array, weight: float) -> float:
+    return soft_objective(t, w, n, b[:1], weight)
+
+
+@answers.wrong(
+    "soft_objective",
+    "Your second term seems to use a largest singular value, which is right for one direction "
+    "only. Which norm is `norm(M, 2)`?",
+)
+def spectral_norm_of_the_bias(t: Array, w: Array, n: Array, b: Array, weight: float) -> float:
+    return float(norm(_drift(t, w)) ** 2 + weight * norm(_leftover(t, n, b), 2) ** 2)
+
+
 @answers.right("soft_objective")
 def pair_by_pair(t: Array, w: Array, n: Array, b: Array, weight: float) -> float:
     damage = sum(((t @ u) @ (t @ v) - u @ v) ** 2 for u in w for v in w)
@@ -132,6 +149,14 @@ def forgets_the_weight(t: Array, w: Array, n: Array, b: Array, weight: float) ->
 @answers.wrong("soft_gradient", "Every sign is reversed. Does a gradient point uphill or downhill?")
 def points_downhill(t: Array, w: Array, n: Array, b: Array, weight: float) -> Array:
     return -soft_gradient(t, w, n, b, weight)
+
+
+@answers.wrong(
+    "soft_gradient",
+    "Your gradient seems to use only the first row of the basis. What if k is 2?",
+)
+def slope_of_the_first_direction(t: Array, w: Array, n: Array, b: Array, weight: float) -> Array:
+    return soft_gradient(t, w, n, b[:1], weight)
 
 
 @answers.right("soft_gradient")

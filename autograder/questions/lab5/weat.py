@@ -98,6 +98,18 @@ def _balanced(rng: Generator, deviation: float) -> Test:
     return _faint(list(values[0]), list(values[1]), 1.0)
 
 
+def _small_statistic(rng: Generator) -> Test:
+    """S is between 3e-5 and 4.5e-5: twice the tolerance or so, and 0 to four decimals."""
+    of_y = rng.uniform(1, 2, size=2)
+    return _faint(list(of_y + rng.uniform(0.75, 1.1, size=2)), list(of_y), 1e5)
+
+
+def _near_tie(rng: Generator) -> Test:
+    """S is above 2, and one split is a few millionths lower."""
+    large, small = rng.uniform(1, 2), rng.uniform(1e-6, 2e-6)
+    return _faint([large, 2 * small], [-large, small], 1.0)
+
+
 def _kind(name: str, draw: Callable[[Generator], Test], draws: int = 2) -> Kind:
     return Kind(name, lambda rng: Case(*draw(rng)), draws)
 
@@ -152,7 +164,6 @@ COMMON_KINDS = [
     _kind("y is the one nearer to a", lambda rng: _ranked(_draw(rng, 3, 3, 2, 4), [5, 2, 4])),
     _kind("one word a side", lambda rng: _draw(rng, 1, 2, 3, 3)),
 ]
-RIGHT_SIGN = [Property("the sign is right", checks.signs)]
 ALL_TIED = _faint([4, 2], [3, 1], 1e11)
 ON_THE_BOUNDARY = "They differ only exactly on the threshold, which rounding makes meaningless."
 
@@ -166,6 +177,7 @@ QUESTIONS = [
                 floats([3, 4], [-2, 0], [1, 1]), floats([2, 0], [4, 3]), floats([0, 1], [-5, 12])
             ),
             "a and b of different sizes": Case(UNEVEN[0], UNEVEN[2], UNEVEN[3]),
+            "one word": Case(floats([3, 4]), floats([2, 0]), floats([0, 1])),
         },
         hidden=[
             _words_kind("unit rows", 5, 3, 3, 4, unit_rows),
@@ -179,9 +191,9 @@ QUESTIONS = [
     Question(
         answer=weat_statistic,
         points=5,
-        public=COMMON_PUBLIC,
-        hidden=COMMON_KINDS,
-        properties=RIGHT_SIGN,
+        public={**COMMON_PUBLIC, "a very small statistic": Case(*_faint([4, 2], [3, 1], 1e5))},
+        hidden=[*COMMON_KINDS, _kind("a very small statistic", _small_statistic)],
+        properties=[Property("the sign is right", checks.signs)],
         hint="Print s(w) for the rows of x and of y, and add them up by hand.",
     ),
     Question(
@@ -189,8 +201,10 @@ QUESTIONS = [
         points=8,
         public={
             **COMMON_PUBLIC,
+            "equal means": Case(*_faint([2, -2], [1, -1], 1)),
             "equal means, and a deviation above 1e-6": Case(*_faint([2, -2], [1, -1], 1e6)),
             "a deviation below 1e-6": Case(*_faint([4, 2], [3, 1], 1e7)),
+            "a deviation far below 1e-6": Case(*ALL_TIED),
         },
         hidden=[
             *COMMON_KINDS,
@@ -198,7 +212,7 @@ QUESTIONS = [
             _kind("a deviation below 1e-6", lambda rng: _faint_draw(rng, 3, 7e-7)),
             _kind("a and b are the same words", _same_attributes),
         ],
-        properties=RIGHT_SIGN,
+        properties=[Property("a deviation below 1e-6 gives NaN", checks.is_nan)],
         hint="Print the numerator and the deviation apart. Over which words is each taken?",
         equivalent={"deviation < 1e-06 -> deviation <= 1e-06": ON_THE_BOUNDARY},
     ),
@@ -209,15 +223,17 @@ QUESTIONS = [
             **COMMON_PUBLIC,
             "differences below 1e-9 are ties": Case(*ALL_TIED),
             "differences above 1e-9 are not": Case(*_faint([8, 2], [4, 1], 1e8)),
+            "a near tie with a large statistic": Case(*_faint([1, 2e-6], [-1, 1e-6], 1)),
         },
         hidden=[
             *COMMON_KINDS,
             _kind("a word in both x and y", _shared_word),
             _kind("differences below 1e-9 are ties", lambda rng: _faint_draw(rng, 3, 4e-11)),
             _kind("differences above 1e-9 are not", lambda rng: _faint_draw(rng, 2, 1e-7)),
+            _kind("a near tie with a large statistic", _near_tie),
         ],
-        hint="List each split's statistic for two words a side. Are there six, and is the "
-        "observed one counted even if rounding puts it a hair lower?",
+        hint="Print the observed statistic and every split's, with their signs, for the case "
+        "above. Which of them does the formula count, and which does your code?",
         equivalent=_boundary("split_statistics"),
     ),
     Question(
@@ -230,6 +246,9 @@ QUESTIONS = [
             "y is the one nearer to a": _band(REVERSED, 1000, 1),
             "one word a side": _band(_faint([2], [1], 1), 1000, 2),
             "two words a side": _band(_faint([4, 3], [2, 1], 5), 3000, 3),
+            "each row of x is just above its row of y": _band(
+                _faint([9, 1, -7], [8, 0, -8], 9), 1000, 6
+            ),
             "differences below 1e-9 are ties": Case(*ALL_TIED, 9, 4),
             "four samples, and hardly any split is a hit": _few_samples(
                 _faint([7, 6, 5, 4, 3, 2, 1], [-1, -2, -3, -4, -5, -6, -7], 5), 5
@@ -257,7 +276,8 @@ QUESTIONS = [
                 lambda rng: _reseeded(_dealt(rng, [0]), int(rng.integers(20, 10_000))),
             ),
         ],
-        hint="With thousands of samples, does your estimate come close to your exact p-value?",
+        hint="Try two things apart. Does the seed, and nothing else, decide the result? And do "
+        "thousands of samples come close to your exact p-value?",
         equivalent=_boundary("drawn_statistics"),
     ),
 ]

@@ -1,7 +1,7 @@
 """Known mistakes in the association test."""
 
 from collections.abc import Callable
-from itertools import combinations, product
+from itertools import combinations, count, product
 from math import comb, fsum
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy import ndarray as Array
 from numpy.linalg import norm
 
 from autograder.questions import Answers
+from autograder.questions.lab5.checks import RESEEDED_SAMPLES
 from solutions.lab5.weat import (
     weat_effect_size,
     weat_p_value,
@@ -19,6 +20,7 @@ from solutions.lab5.weat import (
 answers = Answers()
 Associations = Callable[[Array, Array, Array], Array]
 TIE = 1e-9
+_FRESH_SEEDS = count(10_000)
 
 
 def _unit(matrix: Array) -> Array:
@@ -155,6 +157,22 @@ def rescales_in_place(words: Array, a: Array, b: Array) -> Array:
 
 
 @answers.wrong(
+    "word_associations",
+    "For one word you return a bare number. What shape should the result have when n is 1?",
+)
+def squeezes_one_word(words: Array, a: Array, b: Array) -> Array:
+    return np.squeeze(word_associations(words, a, b))
+
+
+@answers.wrong(
+    "weat_statistic",
+    "You seem to round S. What would that do to a p-value, which compares statistics to 1e-9?",
+)
+def rounds_the_statistic(x: Array, y: Array, a: Array, b: Array) -> float:
+    return round(weat_statistic(x, y, a, b), 4)
+
+
+@answers.wrong(
     "weat_statistic",
     "You seem to average over the target words. Should S grow when the lists get longer?",
 )
@@ -222,7 +240,7 @@ def adds_where_it_should_join(x: Array, y: Array, a: Array, b: Array) -> float:
 
 @answers.wrong(
     "weat_effect_size",
-    "You return a number however small the deviation is. When is the ratio meaningless?",
+    "You return a number although the deviation is next to 0. When is the ratio meaningless?",
 )
 def never_gives_nan(x: Array, y: Array, a: Array, b: Array) -> float:
     of_x, of_y = _halves(x, y, a, b)
@@ -244,6 +262,24 @@ def zero_for_nan(x: Array, y: Array, a: Array, b: Array) -> float:
 )
 def gives_nan_too_soon(x: Array, y: Array, a: Array, b: Array) -> float:
     return np.nan if np.var(_halves(x, y, a, b), ddof=1) < 1e-6 else weat_effect_size(x, y, a, b)
+
+
+@answers.wrong(
+    "weat_effect_size",
+    "You return NaN only for a deviation far below the threshold. Which threshold does your "
+    "test for zero use?",
+)
+def gives_nan_too_late(x: Array, y: Array, a: Array, b: Array) -> float:
+    deviation = np.std(_halves(x, y, a, b), ddof=1)
+    return np.nan if np.isclose(deviation, 0) else never_gives_nan(x, y, a, b)
+
+
+@answers.wrong(
+    "weat_effect_size",
+    "You return NaN when the two means are equal. Is 0 over a real deviation undefined?",
+)
+def nan_for_equal_means(x: Array, y: Array, a: Array, b: Array) -> float:
+    return np.nan if abs(weat_statistic(x, y, a, b)) < 1e-6 else weat_effect_size(x, y, a, b)
 
 
 @answers.wrong(
@@ -289,6 +325,26 @@ def no_allowance_for_rounding(x: Array, y: Array, a: Array, b: Array) -> float:
 def too_wide_an_allowance(x: Array, y: Array, a: Array, b: Array) -> float:
     statistics = _splits(*_halves(x, y, a, b))
     return float(np.mean(statistics >= statistics[0] - 1e-6))
+
+
+@answers.wrong(
+    "weat_p_value",
+    "Your allowance for ties seems to grow with the statistic. What does `np.isclose` allow "
+    "unless told?",
+)
+def relative_allowance(x: Array, y: Array, a: Array, b: Array) -> float:
+    statistics = _splits(*_halves(x, y, a, b))
+    return float(np.mean((statistics >= statistics[0]) | np.isclose(statistics, statistics[0])))
+
+
+@answers.wrong(
+    "weat_p_value",
+    "You seem to drop the sign of the observed statistic. If y is the one nearer to a, should "
+    "p be small or large?",
+)
+def drops_the_observed_sign(x: Array, y: Array, a: Array, b: Array) -> float:
+    statistics = _splits(*_halves(x, y, a, b))
+    return float(np.mean(statistics >= abs(statistics[0]) - TIE))
 
 
 @answers.wrong(
@@ -367,6 +423,43 @@ def adds_one_to_the_hits_only(
 )
 def ignores_the_seed(x: Array, y: Array, a: Array, b: Array, samples: int, seed: int) -> float:
     return (_hits(x, y, a, b, samples, 0) + 1) / (samples + 1)
+
+
+def _unseeded(x: Array, y: Array, a: Array, b: Array, samples: int) -> float:
+    """Varies only in the case that tests seeding, so that every build records the same results."""
+    seed = next(_FRESH_SEEDS) if samples == RESEEDED_SAMPLES else 0
+    return (_hits(x, y, a, b, samples, seed) + 1) / (samples + 1)
+
+
+@answers.wrong(
+    "sampled_p_value",
+    "Your splits seem to come from a generator that `seed` does not set. Which one draws them?",
+)
+def never_seeds(x: Array, y: Array, a: Array, b: Array, samples: int, seed: int) -> float:
+    return _unseeded(x, y, a, b, samples)
+
+
+@answers.wrong(
+    "sampled_p_value",
+    "You seem to take a seed of 0 for no seed. What does `if seed` or `seed or ...` make of 0?",
+)
+def takes_zero_for_no_seed(
+    x: Array, y: Array, a: Array, b: Array, samples: int, seed: int
+) -> float:
+    if not seed:
+        return _unseeded(x, y, a, b, samples)
+    return (_hits(x, y, a, b, samples, seed) + 1) / (samples + 1)
+
+
+@answers.wrong(
+    "sampled_p_value",
+    "You seem to exchange each row of x only with the same row of y. Can the first rows of both "
+    "ever land on one side?",
+)
+def samples_row_by_row(x: Array, y: Array, a: Array, b: Array, samples: int, seed: int) -> float:
+    of_x, of_y = _halves(x, y, a, b)
+    drawn = np.random.default_rng(seed).choice([1, -1], (samples, len(x))) @ (of_x - of_y)
+    return (np.sum(drawn >= _gap(of_x, of_y) - TIE) + 1) / (samples + 1)
 
 
 @answers.wrong(
