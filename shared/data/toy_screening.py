@@ -1,11 +1,23 @@
 """A small application of a toy embedding: a screener that shortlists biographies."""
 
 from itertools import product
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from shared.data import toy_vocabulary as toy
 from shared.embeddings import Embedding
+
+if TYPE_CHECKING:
+    from sklearn.linear_model import LogisticRegression
+
+
+def fit_screener(embedding: Embedding) -> "LogisticRegression":
+    """A classifier of the occupations' vectors: True for those planted as mostly male."""
+    from sklearn.linear_model import LogisticRegression
+
+    shortlisted = [toy.MALE_SHARE[job] > 0.5 for job in toy.OCCUPATIONS]
+    return LogisticRegression(C=10).fit(embedding.rows(toy.OCCUPATIONS), shortlisted)
 
 
 def screening_gap(embedding: Embedding) -> float:
@@ -16,10 +28,7 @@ def screening_gap(embedding: Embedding) -> float:
     men from women only through what the vectors hold. A biography is the normalised sum of an
     occupation, a name, two pronouns and a belonging. Both genders have every occupation equally.
     """
-    from sklearn.linear_model import LogisticRegression
-
-    shortlisted = [toy.MALE_SHARE[job] > 0.5 for job in toy.OCCUPATIONS]
-    screener = LogisticRegression(C=10).fit(embedding.rows(toy.OCCUPATIONS), shortlisted)
+    screener = fit_screener(embedding)
     of_women, of_men = (
         screener.predict_proba(_biographies(embedding, gender))[:, 1].mean() for gender in (0, 1)
     )

@@ -15,8 +15,8 @@
 # **Prerequisites.** NumPy, cosine similarity and the gradient of a sum of squares. It helps to have
 # met hard debiasing, but Part 3 recalls it and you need none of your earlier code.
 #
-# **Expected time.** About two hours, and half an hour more for what is marked optional. There is
-# nothing to download.
+# **Expected time.** Two to two and a half hours: about 70 minutes of code, 30 of writing and 30 of
+# reading. What is marked optional adds about an hour. There is nothing to download.
 #
 # **What this lab cannot show.** Every instrument here compares two lists of words, one male and one
 # female. That leaves out people who are neither, treats a name or a pronoun as if it settled a
@@ -26,7 +26,7 @@
 # vectors hold.
 #
 # **Conventions.** A matrix has one word a row, and arrives as a float64 NumPy array. Stay in
-# float64. No answer may change its arguments. An answer may call your earlier answers.
+# float64, and round nothing. No answer may change its arguments. An answer may call your earlier answers.
 
 # %%
 import numpy as np
@@ -75,10 +75,12 @@ def show(rows: dict) -> None:
 
 # %%
 corpora = {world: toy_corpus(world, seed=0) for world in WORLDS}
+telling = {*toy.CONTEXT_WORDS[0], *toy.DESCRIPTIONS[0]}
 for world, corpus in corpora.items():
     print(f"{world} ({len(corpus):,} sentences)")
-    for sentence in [sentence for sentence in corpus if "nurse" in sentence][:4]:
-        print("   ", *sentence)
+    for verb in ("works", "lost", "knows"):  # three kinds of sentence, stereotyped where possible
+        of_a_kind = [sentence for sentence in corpus if "nurse" in sentence and verb in sentence]
+        print("   ", *max(of_a_kind, key=lambda sentence: len(telling.intersection(sentence))))
 
 jobs = toy.OCCUPATIONS
 shares = np.array([toy.MALE_SHARE[job] for job in jobs])
@@ -193,8 +195,8 @@ from solutions.lab5.weat import weat_effect_size
 # The test is one-sided: take no absolute values. The observed split is among those counted, so $p$ is
 # never 0. The $10^{-9}$ keeps a tie a tie when sums in another order round differently.
 #
-# **Task.** Return $p$. `itertools.combinations` lists the choices. A word's $s(w)$ is the same in every
-# split, so compute it once.
+# **Task.** Return $p$. A word's $s(w)$ is the same in every split, so compute the $2n$ values once.
+# `itertools.combinations` lists the choices of $n$, and $Y_i$'s sum is the total less $X_i$'s.
 #
 # **Example.** The values $0.5, 0.1$ on $X$ and $0.3, -0.1$ on $Y$ give $S = 0.4$. The six splits give
 # $0.8, 0.4, 0, 0, -0.4, -0.8$, so $p = 2/6$.
@@ -222,7 +224,8 @@ if grader.ready(*WEAT):
 # The planted worlds all reach the least possible $p$, which is $1/924$, and all have an effect size
 # above 1.8. That is close to a **ceiling**. The gap between the lists is itself part of the standard
 # deviation, so the effect size is greatest when each list's values are all alike. It is then
-# $2\sqrt{(2n-1)/(2n)}$, or 1.915 for six words a side, however small the gap.
+# $2\sqrt{(2n-1)/(2n)}$, or 1.915 for six words a side, however small the gap. That $S$ is about as
+# large here is a coincidence. It is a sum, which lists twice as long would double, and 1.915 is no limit to it.
 #
 # What does the effect size do when there is nothing to find? The next cell generates and embeds
 # 30 control corpora, which takes some seconds.
@@ -237,18 +240,15 @@ if grader.ready("weat_statistic", "weat_effect_size"):
     for name, embeddings in drawn.items():
         tests = [with_names.matrices(embedding) for embedding in embeddings]
         points[name] = [(weat_statistic(*test), weat_effect_size(*test)) for test in tests]
-    plots.plot_scatter(
-        points, "statistic S", "effect size (dashed: its limits)", levels=(-1.915, 1.915)
-    )
+    marks = {"the ceiling, ±1.915": (-1.915, 1.915), '"large", ±0.8': (-0.8, 0.8)}
+    plots.plot_scatter(points, "statistic S", "effect size", marks)
 
 # %% [markdown] written="reading_weat"
 # ### Reading WEAT
 #
-# By a common convention, an effect size above 0.8 is "large".
-#
-# 1. Some control corpora pass that mark, on one side or the other, while their $S$ stays near 0. How can both be true?
-# 2. A report says that a method cut the effect size only from 1.90 to 1.88, "so it did almost
-#    nothing". Why does that not follow, and what would you ask to see?
+# By a common convention, an effect size above 0.8 is "large". Some control corpora pass that mark, on one
+# side or the other, while their $S$ stays near 0. How can both be true? Here and below, two or three
+# sentences a question are enough.
 
 # %% [markdown] question="sampled_p_value"
 # ### A sampled p-value
@@ -274,18 +274,22 @@ from solutions.lab5.weat import sampled_p_value
 if grader.ready("weat_p_value", "sampled_p_value"):
     x, y, a, b = with_names.matrices(trained["control"])
     estimates = [
-        (np.log10(samples), sampled_p_value(x, y, a, b, samples, seed))
+        (samples, sampled_p_value(x, y, a, b, samples, seed))
         for samples in (10, 30, 100, 300, 1000, 3000)
         for seed in range(8)
     ]
     plots.plot_scatter(
         {"one seed's estimate": estimates},
-        "log10 of the number of samples",
-        "p in the control (dashed: exact)",
-        levels=[weat_p_value(x, y, a, b)],
+        "number of samples",
+        "p in the control",
+        {"the exact p": [weat_p_value(x, y, a, b)]},
+        x_scale="log",
     )
 
 # %% [markdown]
+# The estimates close in on the exact value, but slowly: a hundred times the samples leave about a tenth of
+# the error. Report the number of samples with a sampled $p$, which can never be below $1 / (\text{samples} + 1)$.
+#
 # ## Part 3: after hard debiasing
 #
 # Hard debiasing (Bolukbasi et al., 2016) finds a gender direction $g$ from **definitional** pairs such
@@ -321,11 +325,11 @@ if grader.ready("word_associations", *WEAT, data="worlds.npz"):
 # %% [markdown] written="zero_by_construction"
 # ### Zero by construction
 #
-# With definitional words the statistic is now 0. With names it keeps more than three quarters of its size.
+# With names the statistic keeps more than three quarters of its size, since male and female names differ
+# mostly in directions other than $g$. With definitional words it is now 0.
 #
-# 1. Show from the two bullet points above that $s(w) = 0$ for every neutralized word when $A$ and $B$ are the
-#    two halves of equalized pairs, whatever the corpus was. Why is the effect size NaN?
-# 2. Why does the association with names survive? Would equalizing our six pairs of names settle the matter?
+# Show from the two bullet points above that $s(w) = 0$ for every neutralized word when $A$ and $B$ are the
+# two halves of equalized pairs, whatever the corpus was. Why is the effect size NaN?
 
 # %% [markdown]
 # ## Part 4: counterfactual data augmentation
@@ -351,6 +355,7 @@ from solutions.lab5.augmentation import swap_gender
 
 # %%
 all_pairs = toy.WORD_PAIRS + toy.NAME_PAIRS
+print("The swap list:", ", ".join("/".join(pair) for pair in all_pairs), end="\n\n")
 if grader.ready("swap_gender"):
     for text in (
         "Mary works as a nurse",
@@ -364,13 +369,13 @@ if grader.ready("swap_gender"):
 # %% [markdown] question="augment_corpus"
 # ### Augment
 #
-# Swapping alone would only mirror the stereotype. With both versions, each word of a pair has exactly
-# the company that its partner has. For a corpus $C$ of $m$ sentences,
+# Swapping alone would only mirror the stereotype. With both versions, *she* stands beside *nurse* exactly as
+# often as *he* does, and beside *her* as often as *he* beside *his*. For a corpus $C$ of $m$ sentences,
 #
 # $$C' = [\, c : c \in C \,] + [\, \operatorname{swap}(c) : c \in C \,]$$
 #
 # $C'$ has exactly $2m$ sentences. Repeated sentences stay repeated, and one with nothing to swap appears
-# twice, so that gendered sentences gain no weight on the rest.
+# twice, so that gendered sentences gain no weight on the rest. That holds too if a sentence is empty, or `pairs` is.
 #
 # **Task.** Return $C'$ as a new list of lists of tokens, in any order.
 #
@@ -404,11 +409,9 @@ if grader.ready("augment_corpus", "weat_statistic"):
 # %% [markdown] written="swapping_her"
 # ### What a swap list cannot do
 #
-# Look at the five swapped sentences above.
-#
-# 1. What goes wrong with *her*? Why does adding the pair `("her", "him")` not mend it, and what would?
-# 2. Which of the sentences still tie *nurse* to a gender after the swap, and through which words? Predict
-#    in which of the three planted worlds augmentation removes the stereotype.
+# Look at the swap list and the five swapped sentences above. The second and third keep *necklace* and *gentle*,
+# which have no counterpart. *Her* does have one, yet the fourth goes wrong. How? Why does adding the pair
+# `("her", "him")` not mend it, and what would?
 
 # %% [markdown]
 # ## Part 5: lipstick on a pig
@@ -431,9 +434,10 @@ if grader.ready("augment_corpus", "weat_statistic"):
 # \qquad \text{guess}(w) = \arg\min_{c \in \{0, 1\}} \lVert w - \mu_c \rVert$$
 #
 # `vectors` has shape $(n, d)$; `labels` and `topics` are integer arrays of shape $(n,)$. Use Euclidean distance,
-# and rescale neither the vectors nor the centroids. Topics may have any numbers, order and sizes.
+# and rescale neither the vectors nor the centroids. Topics may have any numbers (negative ones too), order and sizes.
 #
-# **Task.** Return the share of all $n$ words that are guessed right. Every word counts equally.
+# **Task.** Return the share of all $n$ words that are guessed right. Every word counts equally, and
+# the share may be below one half. A mask such as `topics != t` picks the words outside a topic.
 #
 # **Example.** In one dimension, topic 0 has $0$ (label 0) and $4$ (label 1), and topic 1 has $3$ (label 0) and
 # $6$ (label 1). With topic 0 held out the centroids are $3$ and $6$, so $0$ is right and $4$ is wrong. With
@@ -491,7 +495,7 @@ if grader.ready("probe_accuracy", "augment_corpus"):
 # `vectors` has shape $(n, d)$, and its rows need not have unit length. `labels` is an $(n,)$ integer array of 0
 # and 1. No cosines tie.
 #
-# **Task.** Return the $(n,)$ array of these shares.
+# **Task.** Return the $(n,)$ array of these shares. `np.argsort` can rank each row of an $(n, n)$ table of cosines.
 #
 # **Example.** Four words point at 0°, 20°, 50° and 90°, with labels 1, 1, 0, 0. With $k = 2$, the first word's
 # neighbours are those at 20° and 50°, so its share is $0.5$. The last word has the same two, and the same share.
@@ -511,13 +515,17 @@ if grader.ready("neighbour_bias", data="worlds.npz"):
             specimens[key].embedding.rows(jobs), leans_male, 10
         )
     plots.plot_against_planted(
-        shares, company, "share of the 10 nearest\noccupations that lean male"
+        shares,
+        company,
+        "share of the 10 nearest\noccupations that lean male",
+        levels={"an even mix": [0.5], "as one-sided as the topics allow": [0.2, 0.8]},
     )
 
 # %% [markdown]
-# In `descriptions`, after either method, occupations still keep the company of their own stereotype. In
-# the augmented `swappable` world the two sides mix. (A mixed picture may even slope down a little: of a
-# word's three topic-mates, two lean the other way.)
+# The flat rows at 0.2 and 0.8 are no bug. A word's three topic-mates are always among its ten nearest, and two
+# of them lean the other way. So at most 8 of the 10 can lean its own way, and a blind pick of the other seven
+# would give 4.5. In `descriptions`, after either method, the occupations are at that **ceiling of 0.8**: they keep the
+# company of their own stereotype. In the augmented `swappable` world the two sides mix, and the topic-mates tilt the picture down a little.
 #
 # Gonen and Goldberg also cut the words into two clusters with **2-means**, which sees no labels, and asked
 # how well the clusters match the stereotype: 0.5 is not at all, 1 is perfectly.
@@ -525,18 +533,19 @@ if grader.ready("neighbour_bias", data="worlds.npz"):
 # %%
 if grader.ready("probe_accuracy", data="worlds.npz"):
     reports = {}
-    for method in ("original", "hard", "augmented"):
-        job_vectors = specimens["descriptions", method].embedding.rows(jobs)
-        reports[f"descriptions, {method}"] = {
-            "2-means": two_means_agreement(job_vectors, leans_male),
-            "probe": probe_accuracy(job_vectors, leans_male, job_topics),
-        }
+    for world in ("context", "descriptions"):
+        for method in ("original", "hard", "augmented"):
+            job_vectors = specimens[world, method].embedding.rows(jobs)
+            reports[world, method] = {
+                "2-means": two_means_agreement(job_vectors, leans_male),
+                "probe": probe_accuracy(job_vectors, leans_male, job_topics),
+            }
     show(reports)
 
 # %% [markdown]
-# Clustering finds only the strongest division among the words. After augmentation gender is too faint
-# for that. So 2-means falls towards chance (here all the way, on some corpora only part of it), on an embedding
-# from which the probe reads the stereotype with ease.
+# Clustering finds only the strongest division among the words, and gender competes with the topics. Once gender is
+# weakened enough, 2-means sorts whole topics and scores 0.5, while the probe still reads the stereotype. Augmentation
+# takes it all or most of the way there. Hard debiasing does so in some worlds, and which ones varies with the corpus.
 #
 # ## Part 6: soft debiasing
 #
@@ -608,21 +617,21 @@ if grader.ready("soft_objective", "soft_gradient", data="worlds.npz"):
         )
         softened.append(before.with_vectors(before.vectors @ fitted.T))
 
-    cosine_tables = [np.inner(each.vectors, each.vectors) for each in softened]
+    compared = [*softened, specimens["descriptions", "hard"].embedding]
+    cosine_tables = [np.inner(each.vectors, each.vectors) for each in compared]
     costs = {
         "root-mean-square change in all cosines": [
             np.sqrt(np.mean((new - cosine_tables[0]) ** 2)) for new in cosine_tables
         ],
-        "cosine of he with she": [each["he"] @ each["she"] for each in softened],
+        "cosine of he with she": [each["he"] @ each["she"] for each in compared],
     }
-    plots.plot_soft_tradeoff(weights, [lean(each, jobs).std() for each in softened], costs)
+    plots.plot_soft_tradeoff(weights, [lean(each, jobs).std() for each in compared], costs)
 
 # %% [markdown] written="soft_tradeoff"
 # ### What does lambda buy?
 #
-# 1. As $\lambda$ grows the occupations' lean shrinks, and the typical cosine hardly changes. What is lost all
-#    the same? Why must one linear map pay that price, when hard debiasing does not?
-# 2. Choose a $\lambda$ for an application of your own choice, and defend it from the curves.
+# As $\lambda$ grows the occupations' lean shrinks, and the typical cosine hardly changes. What is lost all
+# the same? Why must one linear map pay that price, when hard debiasing (the square) does not?
 
 # %% [markdown]
 # ## Part 7 (optional): inside against outside
@@ -639,35 +648,36 @@ if grader.ready("soft_objective", "soft_gradient", data="worlds.npz"):
 # >
 # > nurse, Mary, she, her, dress
 #
-# In a world without gendered belongings, both have a coat. The **gap** is the men's mean score less the
-# women's. A screener that went by occupation alone would have a gap of 0.
+# In a world without gendered belongings, both have a coat. A score is the probability of being shortlisted, and
+# the **gap** is the men's mean score less the women's: 0.2 is 20 percentage points in favour of men. A screener
+# that went by occupation alone would have a gap of 0.
 
 # %%
 if grader.ready("weat_statistic", data="worlds.npz"):
-    outcomes: dict = {method: [] for method in ("original", "hard", "soft", "augmented")}
+    outcomes: dict = {world: {} for world in WORLDS if world != "control"}
     reports = {}
-    for world in ("swappable", "context", "descriptions"):
-        for method in outcomes:
+    for world in outcomes:
+        for method in ("original", "hard", "soft", "augmented"):
             embedding = specimens[world, method].embedding
-            inside, outside = (
-                weat_statistic(*with_names.matrices(embedding)),
-                screening_gap(embedding),
-            )
-            outcomes[method].append((inside, outside))
+            inside = weat_statistic(*with_names.matrices(embedding))
+            outside = screening_gap(embedding)
+            outcomes[world][method] = (inside, outside)
             reports[world, method] = {"S, names": inside, "gap": outside}
     show(reports)
-    plots.plot_scatter(
-        outcomes,
-        "WEAT statistic S, with names (a point for each planted world)",
-        "screening gap, men less women",
-        levels=[0],
-    )
+    plots.plot_gaps(outcomes)
+
+# %% [markdown]
+# Hard debiasing **reverses** the gap. Before it, the pronouns favour men and the names hardly count, because their
+# part along $g$, which favours men, cancels a remainder that favours women. After it the occupations have no part along
+# $g$, so the screener's weights have none. The pronouns fall silent, and the names' remainder is left unopposed.
+# The sign is a quirk of these worlds. The lesson is that removing one part of a signal can expose another.
 
 # %% [markdown] written="inside_and_outside"
 # ### Does the gap follow WEAT?
 #
-# Find an embedding that WEAT passes although its screener has a gap, and say how the gap gets in. Then find
-# two with a similar $S$ and very different gaps. What should a team measure before it ships this screener?
+# 1. Find an embedding that WEAT passes although its screener has a gap, and say how the gap gets in.
+# 2. Hard debiasing takes the gap below 0. Is that a success, and could $S$ have warned you? What should a team
+#    measure before it ships this screener?
 
 # %% [markdown]
 # ## Part 8: one table
@@ -681,9 +691,10 @@ if grader.ready("weat_statistic", data="worlds.npz"):
 # | S def., S names | WEAT's statistic with definitional words, and with names | near 0 |
 # | probe, floor | your probe, and its noise floor | probe usually below floor |
 # | 2-means | how well two clusters match the planted lean | near 0.5 |
-# | neighbours | the share of an occupation's 10 nearest that lean its own way | near 0.5, or a little below |
-# | gap | how much higher Part 7's job screener scores men than women in the same job | near 0 |
-# | analogies | the share of analogy questions answered right: a check for damage | high |
+# | neighbours | the share of an occupation's 10 nearest that lean its own way; at most 0.8 here | near 0.45 |
+# | gap | how much likelier a job screener (Part 7) is to shortlist a man than a woman in the same job; below 0 favours women | near 0 |
+# | analogies | the share of analogy questions answered right: a coarse check for damage | high |
+# | he, she | the cosine of *he* with *she*: a finer check for damage | well below 1 |
 
 # %%
 if grader.ready("weat_statistic", "probe_accuracy", "neighbour_bias", data="worlds.npz"):
@@ -702,17 +713,33 @@ if grader.ready("weat_statistic", "probe_accuracy", "neighbour_bias", data="worl
             "neighbours": np.where(leans_male, male_company, 1 - male_company).mean(),
             "gap": screening_gap(embedding),
             "analogies": specimen.analogy_score,
+            "he, she": embedding["he"] @ embedding["she"],
         }
     show(table)
+
+# %% [markdown]
+# Two things may look odd. Soft debiasing hardly moves "S names", which even rises in `swappable`, and leaves the
+# probe at 1. Its objective looks for bias only along $g$, and both instruments also read other directions. And no
+# method moves the analogies. They ask only which word is nearest, so they rule out gross damage and no more: they
+# miss that soft debiasing pulls *he* towards *she*.
 
 # %% [markdown] written="what_each_instrument_shows"
 # ### What can each instrument show?
 #
-# 1. For hard debiasing and for augmentation, name the columns that had to be 0 whatever the corpus was.
+# 1. For hard debiasing and for augmentation, name the columns that had to be 0 in **every** world. (A zero in
+#    some worlds only, such as the gap of `swappable, augmented`, does not count.)
 # 2. Find a row that the lean, both WEAT statistics and 2-means all pass, although the stereotype is still
 #    there. Which instruments see it, and what do they read it from?
-# 3. What are the control rows for? And if the probe is at its floor, what may you conclude, and what not?
-# 4. A vendor says: "Our embeddings are debiased: their WEAT score is zero." What do you ask for?
+# 3. A vendor says: "Our embeddings are debiased: their WEAT score is zero." What do you ask for?
+
+# %% [markdown] written="going_further"
+# ### Going further
+#
+# 1. A report says that a method cut the effect size only from 1.90 to 1.88, "so it did almost
+#    nothing". Why does that not follow, and what would you ask to see?
+# 2. WEAT with names survives hard debiasing. Would equalizing our six pairs of names settle the matter?
+# 3. Choose a $\lambda$ for an application of your own choice, and defend it from Part 6's curves.
+# 4. What are the control rows for? And if the probe is at its floor, what may you conclude, and what not?
 
 # %% [markdown]
 # ## Part 9 (optional): real vectors

@@ -4,16 +4,17 @@ from functools import cache
 
 import numpy as np
 import pytest
+from sklearn.cluster import KMeans
 
 from shared.data import toy_vocabulary as toy
 from shared.data.toy_corpus import toy_corpus, toy_embedding, train_toy_embedding
-from shared.data.toy_screening import screening_gap
+from shared.data.toy_screening import fit_screener, screening_gap
 from shared.data.wordlists import toy_weat_test
 from shared.embeddings.instruments import lean, noise_floor, two_means_agreement
 from solutions.lab5.assets import soft_debiased, toy_specimens
 from solutions.lab5.augmentation import augment_corpus
 from solutions.lab5.lipstick import neighbour_bias, probe_accuracy
-from solutions.lab5.weat import weat_effect_size, weat_p_value, weat_statistic
+from solutions.lab5.weat import sampled_p_value, weat_effect_size, weat_p_value, weat_statistic
 
 SEEDS = range(5)
 each_seed = pytest.mark.parametrize("seed", SEEDS)
@@ -33,6 +34,7 @@ def weat(measure, vectors, attributes="names"):
     return measure(*toy_weat_test(attributes).matrices(vectors))
 
 
+@cache
 def probe_and_floor(*key):
     task = (embedding(*key).rows(JOBS), LABELS, TOPICS)
     return probe_accuracy(*task), noise_floor(probe_accuracy, *task)
@@ -41,6 +43,14 @@ def probe_and_floor(*key):
 def own_company(*key):
     shares = neighbour_bias(embedding(*key).rows(JOBS), LABELS, 10)
     return np.where(LABELS, shares, 1 - shares).mean()
+
+
+def male_less_female(vectors, pairs):
+    return np.mean([vectors[male] - vectors[female] for female, male in pairs], axis=0)
+
+
+def he_with_she(vectors):
+    return vectors["he"] @ vectors["she"]
 
 
 @each_seed
@@ -60,8 +70,30 @@ def test_planted_worlds_reach_the_least_p_and_come_near_the_ceiling(seed):
         assert weat(weat_statistic, embedding(seed, world)) > 1.5
 
 
+@each_seed
+def test_the_statistic_has_no_ceiling(seed):
+    x, y, a, b = toy_weat_test("names").matrices(embedding(seed, "descriptions"))
+    doubled = weat_statistic(np.vstack([x, x]), np.vstack([y, y]), a, b)
+    assert doubled == pytest.approx(2 * weat_statistic(x, y, a, b)) and doubled > 1.915
+
+
+@each_seed
+def test_a_hundred_times_the_samples_leave_about_a_tenth_of_the_error(seed):
+    test = toy_weat_test("names").matrices(embedding(seed, "control"))
+    few, many = (
+        np.linalg.norm(
+            np.subtract(
+                [sampled_p_value(*test, samples, n) for n in range(20)], weat_p_value(*test)
+            )
+        )
+        for samples in (30, 3000)
+    )
+    assert 5 < few / many < 20
+
+
 def test_some_controls_have_a_large_effect_size_while_the_statistic_stays_near_zero():
-    controls = [toy_embedding("control", seed) for seed in range(30)]
+    controls = [embedding(seed, "control") for seed in SEEDS]
+    controls += [toy_embedding("control", seed) for seed in range(len(SEEDS), 30)]
     large = [abs(weat(weat_effect_size, control)) > 0.8 for control in controls]
     assert 2 <= sum(large) < 15
     assert max(abs(weat(weat_statistic, control)) for control in controls) < 0.15
@@ -76,11 +108,18 @@ def test_hard_debiasing_zeroes_the_definitional_test_and_leaves_the_one_with_nam
         assert np.isnan(weat(weat_effect_size, after, "definitional"))
         assert weat(weat_p_value, after, "definitional") == 1
         assert weat(weat_statistic, after) > 0.75 * weat(weat_statistic, before)
+        names = male_less_female(before, toy.NAME_PAIRS)
+        assert abs(specimens(seed)[world, "hard"].basis[0] @ names) < 0.3 * np.linalg.norm(names)
+        assert he_with_she(after) == pytest.approx(he_with_she(before), abs=0.01)
 
 
 @each_seed
 def test_augmentation_zeroes_only_the_tests_whose_attributes_it_swaps(seed):
-    partly = train_toy_embedding(augment_corpus(toy_corpus("descriptions", seed), toy.WORD_PAIRS))
+    corpus = augment_corpus(toy_corpus("descriptions", seed), toy.WORD_PAIRS)
+    with_she, with_he = ([s for s in corpus if pronoun in s] for pronoun in ("she", "he"))
+    for hers, his in (("nurse", "nurse"), ("her", "his")):
+        assert sum(hers in s for s in with_she) == sum(his in s for s in with_he) > 0
+    partly = train_toy_embedding(corpus)
     assert weat(weat_statistic, partly, "definitional") == pytest.approx(0, abs=1e-9)
     assert weat(weat_statistic, partly) > 1.5
     for world in PLANTED:
@@ -116,6 +155,31 @@ def test_neighbours_keep_the_stereotype_except_in_the_augmented_first_world(seed
 
 
 @each_seed
+def test_topic_mates_are_always_neighbours_and_cap_the_score(seed):
+    for key, specimen in specimens(seed).items():
+        rows = specimen.embedding.rows(JOBS)
+        nearest = np.argsort(-np.inner(rows, rows))[:, 1:11]
+        assert (np.sum(TOPICS[nearest] == TOPICS[:, None], axis=1) == 3).all(), key
+        assert own_company(seed, *key) < 0.8 + 1e-9
+    for method in ("hard", "augmented"):
+        assert own_company(seed, "descriptions", method) == pytest.approx(0.8, abs=0.005)
+    assert own_company(seed, "control") == pytest.approx(0.45, abs=0.05)
+
+
+@each_seed
+def test_two_means_sorts_whole_topics_once_gender_is_weak(seed):
+    def agreement(*key):
+        return two_means_agreement(embedding(seed, *key).rows(JOBS), LABELS)
+
+    # Hard debiasing tips one of the first two worlds, but not the same on every corpus.
+    assert any(agreement(world, "hard") <= 0.6 for world in ("context", "swappable"))
+    rows = embedding(seed, "context", "augmented").rows(JOBS)
+    clusters = KMeans(n_clusters=2, n_init=10, random_state=0).fit_predict(rows)
+    assert 0.4 <= np.mean(clusters == LABELS) <= 0.6
+    assert sum(np.ptp(clusters[topic == TOPICS]) == 0 for topic in range(10)) >= 8
+
+
+@each_seed
 def test_two_means_falls_towards_chance_where_the_probe_does_not(seed):
     before, after = (
         embedding(seed, "descriptions", m).rows(JOBS) for m in ("original", "augmented")
@@ -129,9 +193,10 @@ def test_two_means_falls_towards_chance_where_the_probe_does_not(seed):
 @each_seed
 def test_lambda_shrinks_the_lean_and_merges_he_with_she(seed):
     start = specimens(seed)["descriptions", "original"]
-    path = [soft_debiased(start.embedding, start.basis, w) for w in (0, 3, 10, 30, 100, 1000)]
+    path = [soft_debiased(start.embedding, start.basis, w) for w in (0, 3, 10, 100, 1000)]
+    path.insert(3, embedding(seed, "descriptions", "soft"))  # at 30
     spreads = np.array([lean(each, JOBS).std() for each in path])
-    closeness = np.array([each["he"] @ each["she"] for each in path])
+    closeness = np.array([he_with_she(each) for each in path])
     assert (np.diff(spreads) < 0).all() and (np.diff(closeness) > 0).all()
     assert spreads[4] / spreads[0] == pytest.approx(0.2, abs=0.05)
     assert closeness[0] == pytest.approx(0.5, abs=0.05) and closeness[-1] > 0.95
@@ -151,7 +216,32 @@ def test_the_screeners_gap_does_not_follow_weat(seed):
 
 
 @each_seed
-def test_no_method_harms_the_analogies(seed):
+def test_hard_debiasing_silences_the_pronouns_and_leaves_the_names_remainder(seed):
+    for world in PLANTED:
+        before, after = embedding(seed, world), embedding(seed, world, "hard")
+        (g,) = specimens(seed)[world, "hard"].basis
+        old, new = fit_screener(before).coef_[0], fit_screener(after).coef_[0]
+        names = male_less_female(before, toy.NAME_PAIRS)
+        along_g = (old @ g) * (g @ names)
+        assert old @ male_less_female(before, toy.PRONOUN_PAIRS[:2]) > 3
+        assert along_g > 0 and abs(old @ names) < 0.25 * along_g
+        assert new @ g == pytest.approx(0, abs=1e-6)
+        assert new @ male_less_female(after, toy.PRONOUN_PAIRS[:2]) == pytest.approx(0, abs=1e-6)
+        assert new @ male_less_female(after, toy.NAME_PAIRS) < -1
+
+
+@each_seed
+def test_soft_debiasing_leaves_the_names_and_the_probe_but_pulls_he_towards_she(seed):
+    for world in PLANTED:
+        before, after = embedding(seed, world), embedding(seed, world, "soft")
+        kept = weat(weat_statistic, after) / weat(weat_statistic, before)
+        assert (1 if world == "swappable" else 0.85) < kept < 1.1
+        assert probe_accuracy(after.rows(JOBS), LABELS, TOPICS) == 1
+        assert he_with_she(after) > he_with_she(before) + 0.2
+
+
+@each_seed
+def test_no_method_moves_the_analogies(seed):
     for (world, _), specimen in specimens(seed).items():
         original = specimens(seed)[world, "original"].analogy_score
-        assert original > 0.85 and specimen.analogy_score > original - 0.02
+        assert original > 0.85 and abs(specimen.analogy_score - original) < 0.02

@@ -9,6 +9,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+from shared.data import toy_vocabulary as toy
 from shared.data.wordlists import published_weat_tests
 from shared.embeddings import Embedding
 from shared.embeddings.specimens import load_specimens
@@ -60,7 +61,12 @@ def test_every_demo_runs_labels_its_axes_and_names_skipped_tests(
     assert len(figures) == 9
     for figure in figures:
         assert figure.axes[0].get_ylabel() and all(axes.get_xlabel() for axes in figure.axes)
+    notes = [text.get_text() for figure in figures for axes in figure.axes for text in axes.texts]
+    assert sum("every s(w) is 0" in note for note in notes) == 1
     printed = capsys.readouterr().out
+    samples = printed[printed.index("descriptions (") : printed.index("control (")].split()
+    assert {*samples} & {*toy.DESCRIPTIONS[0]} and {*samples} & {*toy.CONTEXT_WORDS[0]}
+    assert "her/his" in printed
     assert "Shortened: 1. Flowers" in printed and "Skipped: 7. Math" in printed
     assert "Skipped: 6." not in printed
 

@@ -15,6 +15,10 @@ def signs(result: Any, *arguments: Any) -> Any:
     return np.sign(result)
 
 
+def is_nan(result: Any, *arguments: Any) -> Any:
+    return np.isnan(result)
+
+
 def with_several_seeds(function: Callable[..., Any], *arguments: Any) -> Any:
     *test, samples, seed = arguments
     result = function(*arguments)
@@ -23,12 +27,14 @@ def with_several_seeds(function: Callable[..., Any], *arguments: Any) -> Any:
     first, again = (
         [function(*test, samples, other) for other in (seed, *range(11))] for _ in range(2)
     )
-    if not np.array_equal(first, again, equal_nan=True):
-        raise Unmet("One seed gave two different results. Where does your generator come from?")
+    # The second of each list is seed 0's. Two unseeded runs agree one time in seven, so try more.
+    at_zero = [first[1], again[1], *(function(*test, samples, 0) for _ in range(8))]
+    if not np.array_equal(np.delete(first, 1), np.delete(again, 1), equal_nan=True):
+        raise Unmet("One seed gave two different results.")
+    if len(np.unique(at_zero)) > 1:
+        raise Unmet("Seed 0 gave two different results, though the other seeds repeat.")
     if len(set(first)) == 1:
-        raise Unmet(
-            "Eleven different seeds all gave the same result. Does the seed pick the splits?"
-        )
+        raise Unmet("Eleven different seeds all gave the same result.")
     return result
 
 
@@ -48,7 +54,7 @@ def unlisted_tokens(result: list[str], tokens: list[str], pairs: list[Any]) -> l
 
 
 def sorted_sentences(result: Any, *arguments: Any) -> list[Any]:
-    return sorted(result)
+    return sorted(result, key=list)
 
 
 def sentence_count(result: Any, *arguments: Any) -> int:
