@@ -68,7 +68,8 @@ def adversarial_gradients(
 
 
 def _gradients(loss: Tensor, weights: list[nn.Parameter]) -> list[Tensor]:
-    return [*torch.autograd.grad(loss, weights, retain_graph=True)]
+    # On a batch with no label 1, a loss may never have used the adversary.
+    return [*torch.autograd.grad(loss, weights, retain_graph=True, materialize_grads=True)]
 
 
 def _joined(tensors: list[Tensor]) -> Tensor:

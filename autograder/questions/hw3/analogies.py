@@ -1,11 +1,12 @@
 """Cases for answering, scoring and generating analogies."""
 
 from collections.abc import Callable
+from itertools import permutations
 
 import numpy as np
 
 from autograder.questions.hw3 import checks
-from autograder.questions.hw3.draws import Rng, unit, unit_rows, until, vocabulary
+from autograder.questions.hw3.draws import Rng, orthonormal_rows, unit, unit_rows, until, vocabulary
 from autograder.questions.model import Case, Kind, Property, Question
 from solutions.hw3.analogies import analogy_accuracy, compute_analogy, generate_pairs
 
@@ -39,7 +40,10 @@ def inputs_lead(vectors: np.ndarray) -> bool:
 
 
 def all_others_point_away(vectors: np.ndarray) -> bool:
-    return -0.8 < target_scores(vectors)[3:].max() < -0.1
+    """The best dot product is below -1. Its cosine is well above -1, a fair mask for cosines."""
+    scores = target_scores(vectors)
+    best = scores[3:].max()
+    return -1.8 < best < -1.1 and best > -0.9 * np.linalg.norm([-1, 1, 1] @ vectors[:3])
 
 
 def other_formulas_disagree(vectors: np.ndarray) -> bool:
@@ -91,24 +95,36 @@ def analogy(
 
 
 def quiz(name: str, unknown_places: tuple[int, ...] = (), crowded: bool = False) -> Kind:
-    """Eleven answerable questions, and one more with an unknown word in each of these places."""
+    """Eleven answerable questions, and one more with an unknown word in each of these places.
+
+    No question is asked twice, and one expects the word that wins, but in the other case.
+    """
 
     def draw(rng: Rng) -> Case:
         *words, unknown = vocabulary(rng, 13)
         vectors = unit_rows(rng, 12, 5)
+        spellings = {
+            word.lower(): [w for w in words if w.lower() == word.lower()] for word in words
+        }
+        twins = {x: y for both in spellings.values() for x, y in permutations(both, 2)}
+        asked: set[frozenset[int]] = set()
 
         def suits(order: np.ndarray) -> bool:
             scores = target_scores(vectors[order])
             input_leads = scores[:3].max() > scores[3:].max() + MARGIN
-            return has_clear_winner(scores[3:]) and input_leads == crowded
+            is_new = frozenset(order[:3]) not in asked
+            return is_new and has_clear_winner(scores[3:]) and input_leads == crowded
 
         def question(right: bool) -> list[str]:
             order = until(lambda: rng.permutation(12), suits)
+            asked.add(frozenset(order[:3]))
             ranked = order[3:][np.argsort(-target_scores(vectors[order])[3:])]
             return [words[row] for row in (*order[:3], ranked[0 if right else 1])]
 
+        *inputs, winner = until(lambda: question(right=True), lambda drawn: drawn[3] in twins)
         right_count = int(rng.integers(2, 10))
-        questions = [question(right=number < right_count) for number in range(11)]
+        questions = [question(right=number < right_count) for number in range(10)]
+        questions.append([*inputs, twins[winner]])
         for place in unknown_places:
             questions.append(question(right=True))
             questions[-1][place] = unknown
@@ -153,6 +169,16 @@ def pairs(name: str, n: int, d: int, count: int, reach: tuple[float, float] | No
     return Kind(name, draw, draws=3)
 
 
+def weak_pair(rng: Rng) -> Case:
+    """Three pairs, far from each other: a and b, one that scores well, and one that barely does."""
+    frame = orthonormal_rows(rng, 5, 5)
+    scores = np.array([1.0, rng.uniform(0.5, 0.9), rng.uniform(0.02, 0.06)])
+    steps = 0.3 * np.column_stack([scores, np.sqrt(1 - scores**2)]) @ frame[3:]
+    vectors = unit(np.vstack([frame[:3] + steps, frame[:3] - steps]))
+    words, order = vocabulary(rng, 6), rng.permutation(6)
+    return Case(words[0], words[3], [words[row] for row in order], vectors[order], 2)
+
+
 QUESTIONS = [
     Question(
         answer=compute_analogy,
@@ -169,6 +195,9 @@ QUESTIONS = [
             "every other word points away": Case(
                 "a", "b", "c", *compass(x=200, a=0, b=30, c=-20, y=130)
             ),
+            "every other word points far away": Case(
+                "a", "b", "c", *compass(x=170, a=180, b=30, c=-20, y=130)
+            ),
             "many near words": Case(
                 "a", "b", "c", *compass(a=0, b=50, c=100, u=75, v=110, w=128, x=165, y=300, z=20)
             ),
@@ -176,7 +205,7 @@ QUESTIONS = [
         hidden=[
             analogy("many near words", 24, other_formulas_disagree),
             analogy("all three inputs are near", 9, inputs_lead, huddle=3, answer_row=0),
-            analogy("every other word points away", 6, all_others_point_away, 1, answer_row=3),
+            analogy("every other word points away", 6, all_others_point_away, answer_row=3),
             analogy(
                 "inputs allowed, and b is the nearest",
                 8,
@@ -221,6 +250,11 @@ QUESTIONS = [
                 ROYALS,
                 ROYAL_VECTORS,
             ),
+            "two words differ only in case": Case(
+                [("man", "king", "woman", "Queen"), ("woman", "queen", "man", "king")],
+                [*ROYALS[:4], "Queen"],
+                ROYAL_VECTORS,
+            ),
             "only the answer is unknown": Case(
                 [("man", "king", "woman", "Queen"), ("man", "king", "woman", "queen")],
                 ROYALS,
@@ -240,7 +274,10 @@ QUESTIONS = [
         points=5,
         public={
             "the worked example": Case(
-                "he", "she", *compass(he=70, she=110, queen=250, king=300, uncle=30, aunt=60), 2
+                "he", "she", *compass(he=70, she=110, queen=245, king=300, uncle=310, aunt=255), 2
+            ),
+            "a pair with a low score": Case(
+                "he", "she", *compass(he=70, she=110, queen=250, king=300, x=-13, y=17), 2
             ),
             "words that fit several pairs": Case(
                 "he",
@@ -266,6 +303,7 @@ QUESTIONS = [
             pairs("the best three, at the default threshold", 12, 4, 3),
             pairs("a wider threshold", 10, 6, 3, reach=(1.25, 1.45)),
             pairs("the candidates run out", 11, 4, 20, reach=(0.6, 0.75)),
+            Kind("a pair with a low score", weak_pair),
             Kind(
                 "no pair is near enough",
                 lambda rng: Case(

@@ -109,6 +109,36 @@ def index_shifts(
     return words[closeness(a, b, c, words, vectors)[kept].argmax()]
 
 
+@answers.wrong(
+    ANALOGY,
+    "You seem to give the inputs a score of -1. "
+    "If b - a + c is longer than 1, how low can a dot product with it be?",
+)
+def minus_one_for_the_inputs(
+    a: str, b: str, c: str, words: Words, vectors: Array, exclude_inputs: bool = True
+) -> str:
+    barred = np.isin(words, [a, b, c]) & exclude_inputs
+    return best(words, np.where(barred, -1, closeness(a, b, c, words, vectors)), [])
+
+
+@answers.wrong(
+    ANALOGY, "You seem to look at the three nearest words only. What if those are the three inputs?"
+)
+def top_three_only(
+    a: str, b: str, c: str, words: Words, vectors: Array, exclude_inputs: bool = True
+) -> str:
+    top = [words[row] for row in np.argsort(-closeness(a, b, c, words, vectors))[:3]]
+    return next((word for word in top if not exclude_inputs or word not in (a, b, c)), top[0])
+
+
+@answers.right(ANALOGY)
+def minus_one_among_cosines(
+    a: str, b: str, c: str, words: Words, vectors: Array, exclude_inputs: bool = True
+) -> str:
+    cosines = vectors @ unit([-1, 1, 1] @ rows(words, vectors, a, b, c))
+    return best(words, np.where(np.isin(words, [a, b, c]) & exclude_inputs, -1, cosines), [])
+
+
 @answers.right(ANALOGY)
 def down_the_ranking(
     a: str, b: str, c: str, words: Words, vectors: Array, exclude_inputs: bool = True
@@ -166,6 +196,15 @@ def counts_the_hits(questions: Questions, words: Words, vectors: Array) -> float
 @answers.wrong(ACCURACY, "You seem to return a percentage. What range is asked for?")
 def in_percent(questions: Questions, words: Words, vectors: Array) -> float:
     return 100 * analogy_accuracy(questions, words, vectors)
+
+
+@answers.wrong(
+    ACCURACY, "You seem to compare answers in lower case. Are 'Queen' and 'queen' one word here?"
+)
+def compares_in_lower_case(questions: Questions, words: Words, vectors: Array) -> float:
+    asked = askable(questions, words)
+    replies = [(compute_analogy(a, b, c, words, vectors), d) for a, b, c, d in asked]
+    return float(np.mean([reply.lower() == d.lower() for reply, d in replies]))
 
 
 @answers.right(ACCURACY)
@@ -302,6 +341,30 @@ def tracks_each_side_apart(
         if all(x != left and y != right for left, right in kept):
             kept.append((x, y))
     return kept[:count]
+
+
+@answers.wrong(
+    PAIRS,
+    "A pair that you pass over seems to use up its words too. "
+    "In the worked example, is 'aunt' still free after (king, aunt)?",
+)
+def skipped_pairs_use_words(
+    a: str, b: str, words: Words, vectors: Array, count: int, threshold: float = 1.0
+) -> Pairs:
+    listed = reuses_words(a, b, words, vectors, len(words) ** 2, threshold)
+    first = {word: pair for pair in reversed(listed) for word in pair}
+    return [(x, y) for x, y in listed if first[x] == first[y] == (x, y)][:count]
+
+
+@answers.wrong(
+    PAIRS, "You seem to drop pairs with a low score. Is the threshold on a score, or on a distance?"
+)
+def drops_weak_pairs(
+    a: str, b: str, words: Words, vectors: Array, count: int, threshold: float = 1.0
+) -> Pairs:
+    leans = dict(zip(words, vectors @ unit([1, -1] @ rows(words, vectors, a, b)), strict=True))
+    found = generate_pairs(a, b, words, vectors, count, threshold)
+    return [(x, y) for x, y in found if leans[x] - leans[y] > 0.1]
 
 
 @answers.right(PAIRS)

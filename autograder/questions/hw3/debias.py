@@ -166,6 +166,6 @@ QUESTIONS = [
         ],
         properties=[Property("only the right words move", checks.words_that_moved)],
         hint="Each word has one of three fates: neutralized, equalized or left alone. "
-        "Are all of them worked out from the original vectors?",
+        "Is each word matched exactly, case included, and worked out from the original vectors?",
     ),
 ]

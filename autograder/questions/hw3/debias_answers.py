@@ -63,6 +63,15 @@ def overwrites_the_vectors(vectors: Array, basis: Array) -> Array:
     return vectors
 
 
+@answers.wrong(
+    NEUTRALIZE,
+    "Unit rows work, but you seem to work out the length that is left as if every row began "
+    "at length 1. Does it?",
+)
+def assumes_unit_rows(vectors: Array, basis: Array) -> Array:
+    return outside(vectors, basis) / np.sqrt(1 - norm(vectors @ basis.T, axis=1)[:, None] ** 2)
+
+
 @answers.right(NEUTRALIZE)
 def one_direction_at_a_time(vectors: Array, basis: Array) -> list[Array]:
     rows = []
@@ -178,6 +187,25 @@ def equalizes_along_one_direction(vectors: Array, basis: Array) -> Array:
     return equalize(vectors, basis[:1])
 
 
+@answers.wrong(
+    EQUALIZE,
+    "Pairs work, but you seem to divide every w_B - mu_B by the first word's length. "
+    "Are three words all equally far from their mean?",
+)
+def one_length_for_the_set(vectors: Array, basis: Array) -> Array:
+    sides = inside(from_the_mean(vectors), basis)
+    return rebuilt(vectors, basis, sides / norm(sides[0]))
+
+
+@answers.wrong(
+    EQUALIZE,
+    "One direction works, but you seem to keep only the sign of each coordinate. "
+    "In a plane, does that still point along w_B - mu_B?",
+)
+def sign_of_each_coordinate(vectors: Array, basis: Array) -> Array:
+    return rebuilt(vectors, basis, unit(np.sign(from_the_mean(vectors) @ basis.T)) @ basis)
+
+
 @answers.right(EQUALIZE)
 def as_in_the_paper(vectors: Array, basis: Array) -> list[Array]:
     mu = sum(vectors) / len(vectors)
@@ -269,6 +297,14 @@ def debiases_in_place(
 ) -> Array:
     vectors[:] = hard_debias(words, vectors, basis, specific, sets)
     return vectors
+
+
+@answers.wrong(
+    HARD, "You seem to look words up in lower case. Are 'Beard' and 'beard' the same word here?"
+)
+def ignores_case(words: Words, vectors: Array, basis: Array, specific: Words, sets: Sets) -> Array:
+    listed = {word.lower() for word in specific + members_of(sets)}
+    return hard_debias(words, vectors, basis, [w for w in words if w.lower() in listed], sets)
 
 
 @answers.right(HARD)

@@ -7,7 +7,14 @@ from autograder.questions.hw3.draws import Rng, orthonormal_rows, unit, unit_row
 from autograder.questions.model import Case, Kind, Property, Question
 from solutions.hw3.geometry import bias_subspace, direct_bias, indirect_bias, variance_share
 
-TWO_PAIRS = np.array([[[0.8, 0, 0.6], [-0.8, 0, 0.6]], [[0, 0.6, 0.8], [0, -0.6, 0.8]]])
+# Two pairs share an axis, so that an answer that rescales the pairs meets no tie, and can be named.
+ALONG_THE_AXES = np.array(
+    [
+        [[0.8, 0, 0.6], [-0.8, 0, 0.6]],
+        [[0.6, 0, 0.8], [-0.6, 0, 0.8]],
+        [[0, 0.6, 0.8], [0, -0.6, 0.8]],
+    ]
+)
 THREE_PAIRS = np.array(
     [
         [[0.8, 0.6, 0.0], [-0.6, 0.8, 0.0]],
@@ -82,7 +89,7 @@ QUESTIONS = [
         answer=bias_subspace,
         points=5,
         public={
-            "the worked example": Case(TWO_PAIRS),
+            "the worked example": Case(ALONG_THE_AXES),
             "pairs of unequal strength": Case(THREE_PAIRS),
             "two directions": Case(THREE_PAIRS, k=2),
         },
@@ -102,7 +109,7 @@ QUESTIONS = [
         answer=variance_share,
         points=3,
         public={
-            "the worked example": Case(TWO_PAIRS, X_AXIS),
+            "the worked example": Case(ALONG_THE_AXES, X_AXIS),
             "a direction that is not the best": Case(THREE_PAIRS, np.array([[0.0, 0.6, 0.8]])),
             "a plane": Case(THREE_PAIRS, np.array([[0.6, 0.8, 0.0], [0.0, 0.0, 1.0]])),
         },
@@ -153,6 +160,7 @@ QUESTIONS = [
             two_words("similar words on opposite sides", 4, similar=True, same_side=False),
             two_words("a negative similarity", 5, similar=False, same_side=False),
         ],
-        hint="What is left of each word is shorter than 1. Is the second similarity a cosine?",
+        hint="Print w . v, what is left of each word, and the cosine of those two. Check each "
+        "against the formula, sign included, and then what you divide by.",
     ),
 ]

@@ -152,6 +152,15 @@ def averages_the_pairs(pairs: Array, basis: Array) -> float:
     return float(np.mean([variance_share(pair[None], basis) for pair in pairs]))
 
 
+@answers.wrong(
+    SHARE,
+    "One direction works, but you seem to add a word's k coordinates before squaring. "
+    "How is a squared length made from coordinates?",
+)
+def sums_before_squaring(pairs: Array, basis: Array) -> float:
+    return variance_share(pairs, basis.sum(axis=0, keepdims=True))
+
+
 @answers.right(SHARE)
 def with_a_trace(pairs: Array, basis: Array) -> float:
     scatter = differences(pairs).T @ differences(pairs)
@@ -208,6 +217,15 @@ def ignores_c(vectors: Array, direction: Array, c: float = 1.0) -> float:
     return direct_bias(vectors, direction)
 
 
+@answers.wrong(
+    DIRECT,
+    "You seem to take the power first, and the size after it. "
+    "What is a negative cosine to the power of one half?",
+)
+def power_before_size(vectors: Array, direction: Array, c: float = 1.0) -> float:
+    return np.mean(np.abs((unit(vectors) @ unit(direction)) ** c))
+
+
 @answers.right(DIRECT)
 def word_by_word(vectors: Array, direction: Array, c: float = 1.0) -> float:
     cosines = [word @ direction / (norm(word) * norm(direction) + 1e-8) for word in vectors]
@@ -256,6 +274,33 @@ def drops_the_sign(w: Array, v: Array, direction: Array) -> float:
 )
 def missing_brackets(w: Array, v: Array, direction: Array) -> float:
     return w @ v - share_that_is_left(w, v, direction)
+
+
+@answers.wrong(
+    INDIRECT,
+    "Your sign is wrong when the similarity is negative. Does the formula divide by its size?",
+)
+def divides_by_the_size(w: Array, v: Array, direction: Array) -> float:
+    return not_a_share(w, v, direction) / abs(w @ v)
+
+
+@answers.wrong(
+    INDIRECT,
+    "Your result is huge when the similarity is negative. "
+    "What does a guard such as max(w . v, epsilon) do to a negative number?",
+)
+def clamps_the_similarity(w: Array, v: Array, direction: Array) -> float:
+    return not_a_share(w, v, direction) / max(w @ v, 1e-8)
+
+
+@answers.wrong(
+    INDIRECT,
+    "You seem to divide by the length of what is left of w twice. "
+    "Whose lengths does a cosine divide by?",
+)
+def one_length_twice(w: Array, v: Array, direction: Array) -> float:
+    first, second = rest(w, direction), rest(v, direction)
+    return 1 - first @ second / (first @ first) / (w @ v)
 
 
 @answers.right(INDIRECT)

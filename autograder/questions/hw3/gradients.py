@@ -12,6 +12,7 @@ from autograder.questions.hw3.draws import (
     away_from_zero,
     batch,
     layers,
+    orthonormal_rows,
     until,
 )
 from autograder.questions.model import Case, Kind, Property, Question
@@ -21,6 +22,7 @@ LINEAR = [[[[1.0, -0.5]], [0.25]]]
 TWO_LAYERS = [[[[1.0, -0.5], [0.5, 1.0]], [0.25, -0.5]], [[[1.0, -1.0]], [0.5]]]
 ADVERSARY = [[[[0.5]], [-0.25]]]
 BATCH = [[1.0, 2.0], [-1.0, 0.5], [0.5, -1.0]], [1, 0, 0], [1, 1, 0]
+GRAD = "torch.autograd.grad(loss, weights, retain_graph=True"
 
 
 def two_gradients(
@@ -45,6 +47,14 @@ def h_with_zeros(rng: Rng) -> Case:
     size = float(rng.integers(1, 4))
     h = rng.permutation([size, -size, 0.0, 0.0])
     return Case(rng.normal(size=4) + h, h, rng.uniform(1.5, 3))
+
+
+def tiny_h(rng: Rng) -> Case:
+    """At right angles to g, so that no epsilon in the projection's denominator matters."""
+    along_g, along_h = orthonormal_rows(rng, 2, 5)
+    return Case(
+        rng.uniform(1, 2) * along_g, rng.uniform(0.005, 0.008) * along_h, rng.uniform(20, 30)
+    )
 
 
 def h_is_sizeable(drawn: tuple[Any, Any, Any]) -> bool:
@@ -91,6 +101,7 @@ QUESTIONS = [
             "g and h point apart": Case([1.0, -2.0, 0.5], [-1.0, 1.0, 0.0], 2.0),
             "matrices": Case([[1.0, 2.0], [0.0, -1.0]], [[0.5, 1.0], [-1.0, 0.5]], 1.0),
             "alpha is 0": Case([1.0, 2.0], [-0.3, -0.1], 0.0),
+            "h is tiny, but not zero": Case([2.0, -1.0], [0.003, 0.006], 30.0),
             "h is zero": Case([1.0, 2.0], [0.0, 0.0], 1.0),
         },
         hidden=[
@@ -99,6 +110,7 @@ QUESTIONS = [
             two_gradients("three axes and a short h", (2, 3, 3), agree=True, h_scale=0.03),
             two_gradients("square matrices and alpha 0", (3, 3), agree=True, alphas=(0, 0)),
             Kind("h has some zeros", h_with_zeros),
+            Kind("h is tiny, but not zero", tiny_h),
             Kind(
                 "h is zero",
                 lambda rng: Case(rng.normal(size=(2, 3)), np.zeros((2, 3)), rng.uniform(1, 3)),
@@ -139,5 +151,12 @@ QUESTIONS = [
             "There are three gradients to take: of the task loss for the predictor, and of the "
             "adversary's loss for each player. Are they kept apart?"
         ),
+        equivalent={
+            f"{GRAD}, materialize_grads=True) -> {GRAD}{ending})": (
+                "They differ only if a loss leaves a player out of its graph. The notebook advises "
+                "allowing for that, but the task does not ask it, so no case does."
+            )
+            for ending in ("", ", materialize_grads=False")
+        },
     ),
 ]

@@ -13,8 +13,8 @@ ON_LOGIT_AND_LABEL = [[[[1.0, -2.0]], [0.5]]]
 FIVE_ROWS = [2.0, -1.0, 0.5, -0.5, 1.0], [1, 0, 1, 1, 0], [1, 1, 0, 1, 0]
 
 PROPERTIES = [
-    Property("gradients flow to the logits and to the adversary", checks.gradient_arrives),
     Property("the loss has the right value", checks.loss_value),
+    Property("gradients flow to the logits and to the adversary", checks.gradient_arrives),
 ]
 
 

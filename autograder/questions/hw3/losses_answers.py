@@ -206,6 +206,16 @@ def detaches_the_positives(
     return eopp_adversary_loss(adversary, logits.detach(), group, label)
 
 
+@answers.wrong(
+    EOPP,
+    "Your loss is 0 when exactly one row has label 1. What is the mean of a single number?",
+)
+def one_row_counts_as_none(
+    adversary: nn.Module, logits: Tensor, group: Tensor, label: Tensor
+) -> Tensor:
+    return eopp_adversary_loss(adversary, logits, group, label) * (label.sum() > 1)
+
+
 @answers.right(EOPP)
 def reuses_the_parity_loss(
     adversary: nn.Module, logits: Tensor, group: Tensor, label: Tensor
@@ -291,6 +301,26 @@ def broadcasts_the_guesses(
     weights = positive_weight**label
     losses = row_losses(guesses(adversary, logits, label)[:, None], group)
     return (weights * losses).sum() / weights.sum()
+
+
+@answers.wrong(
+    EO,
+    "Whole weights work, but a fraction seems to be rounded down. "
+    "What is the dtype of the tensor that holds your weights?",
+)
+def integer_weights(
+    adversary: nn.Module, logits: Tensor, group: Tensor, label: Tensor, positive_weight: float = 1.0
+) -> Tensor:
+    return eo_adversary_loss(adversary, logits, group, label, int(positive_weight))
+
+
+@answers.wrong(
+    EO, "A weight below 1 seems to be raised to 1. Which rows should get 1, and which should not?"
+)
+def weight_at_least_one(
+    adversary: nn.Module, logits: Tensor, group: Tensor, label: Tensor, positive_weight: float = 1.0
+) -> Tensor:
+    return eo_adversary_loss(adversary, logits, group, label, max(positive_weight, 1.0))
 
 
 @answers.right(EO)

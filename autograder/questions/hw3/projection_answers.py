@@ -104,6 +104,23 @@ def updates_g_in_place(g: Tensor, h: Tensor, alpha: float) -> Tensor:
     return g.copy_(debiased_gradient(g, h, alpha))
 
 
+@answers.wrong(
+    QUESTION,
+    "You seem to take h for zero when its entries add up to zero. Is (1, -1) all zeros?",
+)
+def zero_test_by_sum(g: Tensor, h: Tensor, alpha: float) -> Tensor:
+    return g if h.sum() == 0 else debiased_gradient(g, h, alpha)
+
+
+@answers.wrong(
+    QUESTION,
+    "You seem to take a short h for zero, and return g. "
+    "How small is h . h when h has length 0.005, and what is alpha * h then?",
+)
+def short_h_counts_as_zero(g: Tensor, h: Tensor, alpha: float) -> Tensor:
+    return g if h.square().sum() < 1e-4 else debiased_gradient(g, h, alpha)
+
+
 @answers.right(QUESTION)
 def with_a_unit_vector(g: Tensor, h: Tensor, alpha: float) -> Tensor:
     direction = h / (torch.linalg.vector_norm(h) + 1e-8)
@@ -115,3 +132,9 @@ def flattened_in_double(g: Tensor, h: Tensor, alpha: float) -> Tensor:
     flat_g, flat_h = g.flatten().double(), h.flatten().double()
     coefficient = torch.dot(flat_g, flat_h) / (torch.dot(flat_h, flat_h) + 1e-8)
     return (flat_g - (coefficient + alpha) * flat_h).reshape(g.shape)
+
+
+@answers.right(QUESTION)
+def with_a_threshold_and_an_epsilon(g: Tensor, h: Tensor, alpha: float) -> Tensor:
+    square = h.square().sum()
+    return g if square < 1e-6 else g - ((g * h).sum() / (square + 1e-6) + alpha) * h

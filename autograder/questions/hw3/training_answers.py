@@ -242,6 +242,15 @@ def smallest_alpha(alphas: Numbers, accuracies: Numbers, gaps: Numbers, limit: f
     return choose_alpha(alphas, [-alpha for alpha in alphas], gaps, limit)
 
 
+@answers.wrong(
+    CHOOSE,
+    "When no run is acceptable you seem to take the most negative gap. "
+    "Is a gap of -0.2 smaller in size than one of -0.05?",
+)
+def signed_fallback(alphas: Numbers, accuracies: Numbers, gaps: Numbers, limit: float) -> float:
+    return no_fallback(alphas, accuracies, gaps, limit) or alphas[np.argmin(gaps)]
+
+
 @answers.right(CHOOSE)
 def with_masks(alphas: Numbers, accuracies: Numbers, gaps: Numbers, limit: float) -> np.float32:
     sizes = np.abs(np.array(gaps, dtype=np.float32))

@@ -12,6 +12,7 @@ from torch import nn, tensor
 
 from autograder.questions.hw3.analogies import ROYAL_VECTORS, ROYALS
 from autograder.questions.hw3.draws import orthonormal_rows, unit_rows
+from autograder.questions.hw3.geometry import ALONG_THE_AXES
 from solutions.hw3.analogies import analogy_accuracy, compute_analogy, generate_pairs
 from solutions.hw3.debias import equalize, hard_debias, neutralize
 from solutions.hw3.experiment import adversarial_scores
@@ -60,6 +61,15 @@ def test_with_no_positive_row_the_loss_is_a_zero_that_backpropagates():
     loss = eopp_adversary_loss(nn.Linear(1, 1), logits, torch.ones(3), torch.zeros(3))
     loss.backward()
     assert loss.item() == 0 and not logits.grad.any()
+
+
+def test_a_step_survives_a_zero_loss_that_never_used_the_adversary():
+    def zero(adversary, logits, group, label):
+        return logits.sum() * 0.0
+
+    batch = torch.ones(3, 2), torch.ones(3), torch.zeros(3)
+    task, rival = adversarial_gradients(nn.Linear(2, 1), nn.Linear(1, 1), zero, *batch, 1.0)
+    assert all(part.all() for part in task) and not any(part.any() for part in rival)
 
 
 def test_the_projections_worked_examples():
@@ -137,9 +147,9 @@ def test_a_whole_run_depends_on_its_seed_and_on_nothing_else():
 
 
 def test_the_geometrys_worked_examples():
-    pairs = np.array([[[0.8, 0, 0.6], [-0.8, 0, 0.6]], [[0, 0.6, 0.8], [0, -0.6, 0.8]]])
+    pairs = ALONG_THE_AXES
     np.testing.assert_allclose(np.abs(bias_subspace(pairs)), X_AXIS, atol=1e-12)
-    assert variance_share(pairs, X_AXIS) == pytest.approx(0.64)
+    assert variance_share(pairs, X_AXIS) == pytest.approx(0.735, abs=5e-4)
     words = np.array([[3.0, 4], [-2, 0], [0, 1]])
     assert direct_bias(words, np.array([1.0, 0])) == pytest.approx(0.533, abs=5e-4)
     w, v = np.array([[0.6, 0.8, 0], [0.6, 0, 0.8]])
