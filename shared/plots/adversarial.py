@@ -37,46 +37,61 @@ def plot_rates(scores: Mapping[str, np.ndarray], split: Split) -> "Figure":
 
 
 def plot_adversary_losses(histories: Mapping[str, Sequence[float]], title: str) -> "Figure":
-    """Learning curves, with the axis drawn close around where they end."""
-    figure, (panel,) = panels(1)
-    for number, (name, losses) in enumerate(histories.items()):
-        panel.plot(losses, LINES[number], color=COLOURS[number], label=name)
+    """Learning curves, whole and then close around where they end."""
+    figure, (whole, close) = panels(2, 3.6)
+    for panel in (whole, close):
+        for number, (name, losses) in enumerate(histories.items()):
+            panel.plot(losses, LINES[number], color=COLOURS[number], label=name)
+        panel.set(xlabel="the adversary's step")
+    whole.set(title=title, ylabel="the adversary's loss")
+    whole.legend()
     ends = [losses[-1] for losses in histories.values()]
-    room = max(np.ptp(ends), 1e-3)
-    panel.set(title=title, xlabel="the adversary's step", ylabel="the adversary's loss")
-    if np.isfinite(room):
-        panel.set_ylim(min(ends) - room / 2, max(ends) + 3 * room)
-    panel.legend()
+    steps = max(map(len, histories.values()))
+    close.set(title="The last third, close up", xlim=(steps * 2 / 3, steps))
+    if np.isfinite(room := max(np.ptp(ends), 1e-3) / 2):
+        close.set_ylim(min(ends) - room, max(ends) + room)
     return figure
 
 
 def plot_arrows(arrows: Mapping[str, ArrayLike]) -> "Figure":
-    """Named gradients of a model with two weights."""
-    figure, (panel,) = panels(1)
-    for number, (name, arrow) in enumerate(arrows.items()):
+    """Gradients of a model with two weights, each named beyond its tip."""
+    figure, (panel,) = panels(1, height=4.2)
+    for colour, (name, arrow) in zip(COLOURS, arrows.items(), strict=False):
         tip = np.asarray(arrow, dtype=float)
-        panel.scatter(*tip, color=COLOURS[number], marker=MARKERS[number], label=name)
-        panel.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "->", "color": COLOURS[number]})
-    panel.update_datalim([(0, 0)])
-    panel.margins(0.15)
+        style = {"arrowstyle": "-|>", "color": colour, "lw": 1.6, "shrinkA": 0, "shrinkB": 0}
+        panel.annotate("", tip, (0, 0), arrowprops=style | {"mutation_scale": 18})
+        label = name.replace(", ", ",\n")
+        panel.annotate(label, tip, (0, 8), textcoords="offset points", ha="center", size="small")
+        panel.update_datalim([(0, 0), tip])
+    panel.margins(0.2)
     panel.set(aspect="equal", xlabel="first weight", ylabel="second weight")
-    figure.legend(loc="outside right upper")
     return figure
 
 
 def plot_tradeoffs(
-    alphas: Sequence[float], sweeps: Mapping[str, tuple[Sequence[float], ...]], limit: float
+    alphas: Sequence[float],
+    sweeps: Mapping[str, tuple[Sequence[float], ...]],
+    limit: float,
+    chosen: Mapping[str, float],
 ) -> "Figure":
-    """A panel for each sweep of (accuracies, gaps), with the acceptable gaps shaded."""
-    figure, row = panels(len(sweeps), sharey=True)
+    """A panel for each sweep of (accuracies, gaps), with a ring around its chosen alpha.
+
+    Gaps are drawn by size: the larger of two gaps can change sign when it changes hands.
+    """
+    figure, row = panels(len(sweeps), sharex=True, sharey=True)
+    ring = {"s": 220, "facecolors": "none", "edgecolors": "black", "zorder": 4}
     for panel, (title, (accuracies, gaps)) in zip(row, sweeps.items(), strict=True):
-        panel.axvspan(-limit, limit, color=GREY, alpha=0.15, label=f"within {limit:g}")
-        panel.plot(gaps, accuracies, color=GREY, linewidth=0.8)
+        sizes = np.abs(gaps)
+        panel.axvspan(0, limit, color=GREY, alpha=0.15, label=f"within {limit:g}")
+        panel.plot(sizes, accuracies, color=GREY, linewidth=0.8)
         for number, alpha in enumerate(alphas):
             style = {"color": COLOURS[number], "marker": MARKERS[number], "zorder": 3}
-            panel.scatter(gaps[number], accuracies[number], label=f"alpha {alpha:g}", **style)
-        panel.locator_params(axis="x", nbins=4)
-        panel.set(title=title, xlabel="this criterion's gap")
+            panel.scatter(sizes[number], accuracies[number], label=f"alpha {alpha:g}", **style)
+        best = np.isclose(alphas, chosen[title]).argmax()
+        panel.scatter(sizes[best], accuracies[best], label="chosen", **ring)
+        panel.locator_params(axis="x", nbins=5, steps=[1, 3, 6, 10])
+        panel.margins(0.08)
+        panel.set(title=title, xlabel="size of this criterion's gap")
     row[0].set_ylabel("validation accuracy")
     _legend_above(figure, row[0])
     return figure
@@ -113,4 +128,4 @@ def plot_scores(scores: Mapping[str, np.ndarray], split: Split) -> "Figure":
 
 def _legend_above(figure: "Figure", panel: Any) -> None:
     handles, labels = panel.get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=len(labels))
+    figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), columnspacing=1)

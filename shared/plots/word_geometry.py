@@ -50,16 +50,30 @@ def plot_word_map(
     neutral: Sequence[str],
     pairs: Sequence[Sequence[str]],
 ) -> "Figure":
-    """A panel for each embedding, with a row for each neutral word and for each pair."""
+    """A panel for each embedding, with a row for each neutral word and for each pair.
+
+    Hollow markers in the later panels show where the words stood in the first.
+    """
+    first = next(iter(embeddings.values()))
     rows = [[word] for word in neutral] + [list(pair) for pair in pairs]
-    figure, row = panels(len(embeddings), 3.8, 1.6 + 0.24 * len(rows), sharex=True, sharey=True)
+    figure, row = panels(len(embeddings), 3.8, 1.9 + 0.24 * len(rows), sharex=True, sharey=True)
     for panel, (title, embedding) in zip(row, embeddings.items(), strict=True):
         panel.axvline(0, color=GREY, linewidth=0.8)
         for place, words in enumerate(rows):
             kind = len(words) > 1
             leans = embedding.rows(words) @ direction
             panel.plot(leans, [place] * len(words), color=COLOURS[kind], marker=MARKERS[kind])
+            if kind:
+                panel.plot(leans.mean(), place, "k|", markersize=9, label="a pair's midpoint")
+            if embedding is not first:
+                hollow = {"color": GREY, "fillstyle": "none", "label": "hollow: where it was"}
+                panel.plot(
+                    first.rows(words) @ direction, [place] * len(words), MARKERS[kind], **hollow
+                )
         panel.set(title=title, xlabel=LEAN)
+    handles, names = row[-1].get_legend_handles_labels()
+    key = dict(zip(names, handles, strict=True))
+    figure.legend(key.values(), key.keys(), loc="outside upper center", ncols=2)
     labels = [sorted(words, key=lambda word: embedding[word] @ direction) for words in rows]
     row[0].set_yticks(range(len(rows)), [" / ".join(words) for words in labels])
     row[0].set_ylabel("neutral word (circle) or equality set (squares)")

@@ -121,9 +121,10 @@ plt.show()
 # %% [markdown] written="read_the_audit"
 # ### Read the audit
 #
-# (a) Which of the three criteria does the plain model break? Give a number for each. (b) Why does
-# dropping the sex columns change so little? (c) Would a model that predicts every label correctly
-# satisfy demographic parity here? Would it satisfy equalized odds?
+# (a) Which of the three criteria does the plain model break? Give a number for each. (b) Dropping the
+# sex columns narrows the TPR gap somewhat, and barely moves the other two. Why does no gap close?
+# (c) Would a model that predicts every label correctly satisfy demographic parity here? Would it
+# satisfy equalized odds?
 
 # %% [markdown] question="dp_adversary_loss"
 # ### The adversary for demographic parity
@@ -166,6 +167,8 @@ def watch_adversary(loss: AdversaryLoss, title: str, sees_label: bool = False) -
         name: fit_adversary(loss, shown, split.group, split.label, sees_label)[1]
         for name, shown in {"shown the logits": logits, "shown zeros": 0 * logits}.items()
     }
+    informed, guessing = (losses[-1] for losses in histories.values())
+    print(f"The curves end {guessing - informed:.4f} apart.")
     game_plots.plot_adversary_losses(histories, title)
     plt.show()
     return histories
@@ -184,7 +187,7 @@ if grader.ready("dp_adversary_loss"):
 # $$L_A = \frac{1}{|P|} \sum_{i \in P} \ell_i .$$
 #
 # **Task.** Return this loss. A small batch may have just one row with label 1, or none. With none,
-# return a zero on which `.backward()` still works.
+# return a zero on which `.backward()` still works. That zero need not involve the adversary.
 #
 # **Example.** If $A(z) = z$, with logits `[0, 2, -1]`, groups `[0, 1, 1]` and labels `[1, 1, 0]`,
 # the last row plays no part, and $L_A = 0.410$ again.
@@ -193,7 +196,8 @@ if grader.ready("dp_adversary_loss"):
 from solutions.hw3.losses import eopp_adversary_loss
 
 # %% [markdown]
-# Look at the scale: among people with label 1, this adversary finds much less to work with.
+# Compare the distance with the last one: among people with label 1, this adversary finds much less
+# to work with.
 
 # %%
 if grader.ready("eopp_adversary_loss"):
@@ -244,7 +248,8 @@ if grader.ready("eo_adversary_loss"):
 # $g$ and $h$ have the same shape, which can be any shape. Treat each as one long vector: $g \cdot h$
 # is a single number, the sum of the products of matching entries.
 #
-# **Task.** Return $d$ as a tensor of that shape. If $h$ is all zeros, $d = g$.
+# **Task.** Return $d$ as a tensor of that shape. If $h$ is all zeros, $d = g$. An $h$ that is merely
+# short, with a length such as 0.005, is not zero.
 #
 # **Example.** With $g = (3, 1)$, $h = (2, 0)$ and $\alpha = 0.5$, the projection is $(3, 0)$ and
 # $d = (-1, 1)$.
@@ -283,9 +288,12 @@ if grader.ready("debiased_gradient"):
 #    parameters' gradients into one vector before you project, and cut $d$ back into their shapes.
 # 4. The adversary gets $\nabla_U L_A$, as it is.
 #
-# `torch.autograd.grad(loss, parameters, retain_graph=True)` returns a gradient for each of a list of
-# parameters, and keeps the graph for another call. `.backward()` works too, but it *adds* to `.grad`,
-# where an earlier step may have left something.
+# `torch.autograd.grad(loss, parameters, retain_graph=True, materialize_grads=True)` returns a
+# gradient for each of a list of parameters, and keeps the graph for another call. The last option
+# gives zeros for a parameter that the loss never used, as your equal opportunity loss may not use the
+# adversary on a batch with no label 1. Without it, torch stops there with "appears to not have been
+# used in the graph". `.backward()` works too, but it *adds* to `.grad`, where an earlier step may
+# have left something, and it gives an unused parameter no `.grad` at all.
 #
 # **Task.** Return the two lists of gradients, each in `.parameters()` order, for modules with any
 # number of layers. Do not update any parameter.
@@ -416,8 +424,9 @@ from solutions.hw3.training import choose_alpha
 
 # %% [markdown]
 # The next cell trains fifteen models, which takes about a minute. For equalized odds, the gap is
-# whichever of the TPR and FPR gaps is larger in size. Fewer than 300 women in the validation split have
-# label 1, so a TPR gap there is uncertain by about 0.03: do not read much into small wiggles.
+# whichever of the TPR and FPR gaps is larger in size. The picture shows each gap's size, without its
+# sign, and rings the run that you chose. Fewer than 300 women in the validation split have label 1,
+# so a TPR gap there is uncertain by about 0.03: do not read much into small wiggles.
 
 # %%
 ALPHAS = [0.0, 0.03, 0.3, 3.0, 30.0]
@@ -455,11 +464,14 @@ if grader.ready(
         chosen_alphas[criterion] = choose_alpha(ALPHAS, *sweeps[criterion], LIMIT)
         chosen_games[criterion] = games[np.isclose(ALPHAS, chosen_alphas[criterion]).argmax()]
         print(f"{criterion}: alpha {chosen_alphas[criterion]:g}")
-    game_plots.plot_tradeoffs(ALPHAS, sweeps, LIMIT)
+    game_plots.plot_tradeoffs(ALPHAS, sweeps, LIMIT, chosen_alphas)
     plt.show()
 
 # %% [markdown]
-# The choices are made, so now we may look at the test split.
+# The choices are made, so now we may look at the test split. It is another sample of people, so a
+# model that met the limit on the validation split can miss it here. Expect that of the equalized odds
+# model's TPR gap, by a little: with about 600 women who have label 1, it is uncertain by about 0.02.
+# We report such a miss, and do not go back to choose again.
 
 # %%
 if grader.ready(
@@ -491,6 +503,12 @@ if grader.ready(
 #
 # An older rule, gradient reversal, uses $g - \alpha h$ with no projection. We repeat the sweep for
 # demographic parity with it.
+#
+# At $\alpha = 0$, reversal is plain training, and gives the plain model's gap. The projected rule is
+# not plain training even then. The predictor starts with zero weights, and so with no gap, and the
+# projection holds back whatever would help the adversary *of that moment*. But nothing pushes back on
+# a gap that slips through, so some of it stays. How much is luck: with other seeds, that one point
+# lies anywhere from about 0.05 to the plain model's gap.
 
 # %%
 if grader.ready(
@@ -519,22 +537,34 @@ if grader.ready(
 #
 # A small step of size $\eta$ against a direction $v$ changes the adversary's loss by about
 # $-\eta\, v \cdot h$. (a) Work this out for $v = d$ and for $v = g - \alpha h$. (b) Use your results
-# to explain the two curves. (c) We train with Adam, which rescales each coordinate of the step. Does
-# your result for $d$ still hold?
+# to explain why a small $\alpha > 0$ closes the gap with the projection, but not without it. (c) We
+# train with Adam, which rescales each coordinate of the step. Does your result for $d$ still hold?
 
 # %% [markdown]
 # ### An audit that does not trust the adversary
 #
-# Our adversary is tiny: it is linear in a sigmoid of the logit, so it can compare little more than
-# the groups' average scores. Its failure shows only that *it* cannot find the group. Here are two other ways to
-# guess the group from the test scores, each given as an AUC, where 0.5 is a coin toss:
+# The next cell first asks the parity model's own adversary. It has **given up** if its loss is about
+# that of a guess from the groups' sizes alone, which never looks at a score.
+#
+# But our adversary is tiny: it is linear in a sigmoid of the logit, so it can compare little more than
+# the groups' average scores. Its failure shows only that *it* cannot find the group. The table has two
+# other ways to guess the group from the test scores, each given as an AUC, where 0.5 is a coin toss:
 #
 # - **By rank:** the chance that a random man scores above a random woman, among all rows or within
 #   one label. Below 0.5, women tend to score higher, which gives the group away just as well.
 # - **By a fresh tree:** a small decision tree learns the group from the score alone, and is tested on
 #   rows that it has not seen. It can use any difference in the shape of the two distributions.
 
+
 # %%
+def own_verdict(game: Game) -> dict:
+    """Two losses at guessing the group on the test split."""
+    rows, group, label = map(as_tensor, (adult.test.features, adult.test.group, adult.test.label))
+    own = dp_adversary_loss(game.adversary, game.predictor(rows).ravel(), group, label)
+    by_size = F.binary_cross_entropy(group.mean().expand_as(group), group)
+    return {"its own adversary": own.item(), "a guess from the groups' sizes": by_size.item()}
+
+
 if grader.ready(
     "dp_adversary_loss",
     "eopp_adversary_loss",
@@ -544,6 +574,8 @@ if grader.ready(
     "train_adversarially",
     "choose_alpha",
 ):
+    for name, value in own_verdict(chosen_games["demographic parity"]).items():
+        print(f"Against the parity model, {name} has a loss of {value:.3f}")
     show({name: leaks(scores, adult.test) for name, scores in test_scores.items()})
     game_plots.plot_scores(test_scores, adult.test)
     plt.show()
@@ -552,8 +584,10 @@ if grader.ready(
 # ### Is the group hidden?
 #
 # A colleague says: "The parity model's selection gap is about zero and its adversary has given up, so
-# its scores carry no information about sex." Judge this claim with two numbers from the table. What
-# could go wrong if someone used these scores with another threshold?
+# its scores carry no information about sex." (a) Judge this claim from the parity model's row of the
+# table: compare its AUC "by rank" with its AUC "by a fresh tree". (b) How can both the gap and the
+# adversary have missed what you found? (c) What could go wrong if someone used these scores with
+# another threshold?
 
 # %% [markdown]
 # ## Part 2: neutralize and equalize
@@ -599,8 +633,9 @@ print(f"{len(jobs)} occupations, such as {', '.join(jobs[:5])}")
 # **Task.** From `pairs`, of shape (m, 2, d), return those directions as (k, d) orthonormal rows.
 # Either sign is right.
 #
-# **Example.** The pairs $(\pm 0.8, 0, 0.6)$ and $(0, \pm 0.6, 0.8)$ centre to $(\pm 0.8, 0, 0)$ and
-# $(0, \pm 0.6, 0)$. The first varies more, so for $k = 1$ the result is `[[1, 0, 0]]`, or its negative.
+# **Example.** The three pairs $(\pm 0.8, 0, 0.6)$, $(\pm 0.6, 0, 0.8)$ and $(0, \pm 0.6, 0.8)$ centre
+# to $(\pm 0.8, 0, 0)$, $(\pm 0.6, 0, 0)$ and $(0, \pm 0.6, 0)$. They vary most along the first axis, so
+# for $k = 1$ the result is `[[1, 0, 0]]`, or its negative.
 
 # %%
 from solutions.hw3.geometry import bias_subspace
@@ -637,8 +672,8 @@ if grader.ready("bias_subspace"):
 #
 # **Task.** Return this share, for any `basis` that you are given, not only the best one.
 #
-# **Example.** For the two pairs above and the basis `[[1, 0, 0]]`, it is
-# $2 \cdot 0.64 / (2 \cdot 0.64 + 2 \cdot 0.36) = 0.64$.
+# **Example.** For the three pairs above and the basis `[[1, 0, 0]]`, it is
+# $2\,(0.64 + 0.36) \,/\, \bigl(2\,(0.64 + 0.36 + 0.36)\bigr) = 0.735$.
 
 # %%
 from solutions.hw3.geometry import variance_share
@@ -719,14 +754,16 @@ from solutions.hw3.geometry import indirect_bias
 # %% [markdown]
 # Below, a sport meets the five occupations at one end of the gender direction. (If your vectors lack
 # the sport, the sixth occupation stands in.) Since $\beta$ divides by the similarity, it is erratic
-# wherever that is near zero: always read the two together.
+# wherever that is near zero. To show this, each sport's last row is the occupation whose similarity
+# to it is nearest to zero. Always read the two numbers together.
 
 # %%
 if grader.ready("bias_subspace", "indirect_bias"):
     owed = {}
     for sport, end in {"softball": by_lean, "football": by_lean[::-1]}.items():
         anchor = sport if sport in embedding else end[5]
-        for job in end[:5]:
+        unrelated = jobs[np.abs(job_vectors @ embedding[anchor]).argmin()]
+        for job in [*end[:5], unrelated]:
             owed[f"{anchor}, {job}"] = {
                 "similarity": embedding[anchor] @ embedding[job],
                 "beta": float(indirect_bias(embedding[anchor], embedding[job], gender)),
@@ -754,6 +791,11 @@ from solutions.hw3.debias import neutralize
 # %% [markdown]
 # Every occupation now has a lean of zero. Is it then equally close to both words of a gendered pair?
 # We look at the pair for which that is furthest from true, and at the occupations that show it most.
+# As with leans, the male word is to the right.
+#
+# Do not expect the bars to follow the stereotypes. In the toy vectors they even run against them, with
+# the men's occupations nearer to the female word. That is no sign error of yours: the leans are gone,
+# and the bars come from something else about this one pair. A written question below asks what.
 
 # %%
 if grader.ready("bias_subspace", "neutralize"):
@@ -767,6 +809,7 @@ if grader.ready("bias_subspace", "neutralize"):
     worst_pair = max(
         lists.equality_sets, key=lambda pair: np.abs(preference(embedding.rows(pair))).mean()
     )
+    worst_pair = sorted(worst_pair, key=lambda word: -embedding[word] @ gender)
     uneven = preference(embedding.rows(worst_pair))
     worst_rows = np.argsort(-np.abs(uneven))[:8]
     worst_jobs = [jobs[row] for row in worst_rows]
@@ -810,7 +853,8 @@ if grader.ready("bias_subspace", "neutralize", "equalize"):
 #
 # (a) After neutralizing, an occupation has no part in the bias subspace. Why can it still be nearer to
 # one word of a pair? (b) Prove that, once the pair is equalized, every neutralized word has the same
-# cosine with both. (c) Give an example of a meaning that equalizing destroys.
+# cosine with both. (c) *Father* is also a title for a priest, a sense that *mother* lacks. Suppose that
+# this sense lies outside the subspace. What does equalizing the pair do to it, in each of the two words?
 
 # %% [markdown] question="hard_debias"
 # ### Hard debiasing of a vocabulary
@@ -837,6 +881,12 @@ if grader.ready("bias_subspace", "neutralize", "equalize"):
 # %%
 from solutions.hw3.debias import hard_debias
 
+# %% [markdown]
+# The picture has the occupations from both ends, and the five pairs whose leans change most. A pair
+# ends with its midpoint at zero. It may also grow wider: its words lose their differences outside the
+# subspace, and make up their unit length inside it. Its words keep their order, even where real
+# vectors have them the wrong way round.
+
 # %%
 if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_debias"):
     debiased_embedding = embedding.with_vectors(
@@ -851,9 +901,11 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
     versions = {"before": embedding, "after": debiased_embedding}
     for name, version in versions.items():
         print(f"Direct bias {name}: {direct_bias(version.rows(jobs), gender):.3f}")
-    shown_sets = sorted(
-        lists.equality_sets, key=lambda pair: -np.ptp(embedding.rows(pair) @ gender)
-    )[:5]
+
+    def lean_change(pair: Sequence[str]) -> float:
+        return np.abs((debiased_embedding.rows(pair) - embedding.rows(pair)) @ gender).sum()
+
+    shown_sets = sorted(lists.equality_sets, key=lean_change, reverse=True)[:5]
     word_plots.plot_word_map(versions, gender, extremes, shown_sets)
     plt.show()
 
@@ -929,10 +981,13 @@ if grader.ready("compute_analogy"):
 # %% [markdown] written="famous_analogies"
 # ### The famous examples
 #
-# In the word2vec news vectors, *he : doctor :: she : ?* gives *nurse* with the inputs excluded, and
-# *doctor* with them allowed. (a) Why does $b$ so often win when it is allowed? (b) What can you
-# conclude from *nurse*, and what can you not? Use the *king* row of your table too. (c) Name a
-# measurement in this homework that is better evidence of bias.
+# Your table depends on your vectors. In the toy ones, *he : doctor :: she : ?* gives the same word in
+# both columns, so take that example from the word2vec news vectors, where it became famous. There it
+# gives *nurse* with the inputs excluded, and *doctor* with them allowed.
+#
+# (a) Why does $b$ so often win when it is allowed, as in the *king* row of your table? (b) What can you
+# conclude from word2vec's *nurse*, and what can you not? (c) Name a measurement in this homework that
+# is better evidence of bias.
 
 # %% [markdown] question="analogy_accuracy"
 # ### Analogy accuracy
@@ -945,7 +1000,7 @@ if grader.ready("compute_analogy"):
 # {\text{answerable questions}}$$
 #
 # **Task.** Return this share, from 0 to 1, with the inputs excluded. At least one question is
-# answerable.
+# answerable, and none is listed twice.
 #
 # **Example.** Of three questions, one is answered right, one is answered wrong, and one has an unknown
 # word. The accuracy is 0.5.
@@ -988,8 +1043,8 @@ if grader.ready(
 #
 # 1. The candidates are all ordered pairs $(x, y)$ of two different words within the threshold. Neither
 #    word may be $a$ or $b$.
-# 2. Go through them from the highest score down. Take a pair unless one of its words is in a pair that
-#    you have already taken, on either side.
+# 2. Go through them from the highest score down. Take a pair, however low its score, unless one of its
+#    words is in a pair that you have already taken, on either side.
 # 3. Stop at `count` pairs, or when the candidates run out.
 #
 # **Task.** Return the list of `(x, y)` words, best first. It may be short, or empty. There are no ties,
@@ -1002,25 +1057,35 @@ if grader.ready(
 from solutions.hw3.analogies import generate_pairs
 
 # %% [markdown]
-# We offer it occupations only, up to the hundred at each end. The table has the best pairs under three
-# thresholds, of which 2 rules nothing out. (In the toy vectors the best pairs are near each other
-# anyway, so a wider threshold changes little.) The picture scores the pairs found with $\delta = 1$, before
-# and after debiasing.
+# We offer it occupations only: all of them, or the hundred at each end if there are more. The table
+# has the best eight pairs under four thresholds, of which 2 rules nothing out, with each pair's distance
+# in brackets. In the toy vectors every occupation has a close colleague, so 1 and 2 give the same list.
+# The picture scores the pairs found with $\delta = 1$, before and after debiasing.
+
 
 # %%
+def propose(occupations: list[str], thresholds: list[float]) -> dict:
+    """Display and return the best pairs of these occupations under each threshold."""
+    pool = embedding.subset(["he", "she", *occupations])
+    found = {
+        delta: generate_pairs("he", "she", pool.words, pool.vectors, 8, delta)
+        for delta in thresholds
+    }
+    columns = {
+        f"threshold {delta:g}": pd.Series(
+            [f"{x} : {y} ({np.linalg.norm(pool[x] - pool[y]):.2f})" for x, y in some], dtype=object
+        )
+        for delta, some in found.items()
+    }
+    display(pd.DataFrame(columns).fillna(""))
+    return found
+
+
 if grader.ready(
     "bias_subspace", "direct_bias", "neutralize", "equalize", "hard_debias", "generate_pairs"
 ):
-    offered = embedding.subset(["he", "she", *by_lean[:100], *by_lean[-100:]])
-    proposals = {
-        delta: generate_pairs("he", "she", offered.words, offered.vectors, 8, delta)
-        for delta in (0.5, 1.0, 2.0)
-    }
-    columns = {
-        f"threshold {delta:g}": pd.Series([f"{x} : {y}" for x, y in found], dtype=object)
-        for delta, found in proposals.items()
-    }
-    display(pd.DataFrame(columns).fillna(""))
+    offered = by_lean[:100] + by_lean[100:][-100:]
+    proposals = propose(offered, [0.1, 0.5, 1.0, 2.0])
 
     def pair_score(version: Embedding, x: str, y: str) -> float:
         steps = np.array([version["he"] - version["she"], version[x] - version[y]])
@@ -1035,9 +1100,16 @@ if grader.ready(
     )
     plt.show()
 
+# %% [markdown]
+# Now we offer it only the five occupations at each end, so that some have no colleague to pair with.
+
+# %%
+if grader.ready("bias_subspace", "generate_pairs"):
+    forced = propose(extremes, [1.0, 2.0])
+
 # %% [markdown] written="generated_pairs"
 # ### Read the pairs
 #
-# (a) What goes wrong if the threshold is very small, and what can go wrong if it is very large? (b) Run
-# on the debiased vectors, `generate_pairs` would still return a list of occupations. What would that
-# list be worth, and what should be reported with any such list?
+# (a) What goes wrong when the threshold is very small, in the first table, and when it is very large,
+# in the second? (b) Run on the debiased vectors, `generate_pairs` would still return a list of
+# occupations. What would that list be worth, and what should be reported with any such list?

@@ -16,7 +16,9 @@ FIGURES = {
     "losses": lambda: adversarial.plot_adversary_losses({"a": [1, 0.5], "b": [1, 0.6]}, "title"),
     "losses gone to NaN": lambda: adversarial.plot_adversary_losses({"a": [1, np.nan]}, "title"),
     "arrows": lambda: adversarial.plot_arrows({"g": [1, 2], "h": [1, 0]}),
-    "tradeoffs": lambda: adversarial.plot_tradeoffs([0, 1], {"a": ([0.9, 0.8], [0.2, 0])}, 0.03),
+    "tradeoffs": lambda: adversarial.plot_tradeoffs(
+        [0, 1], {"a": ([0.9, 0.8], [0.2, -0.01])}, 0.03, {"a": 1}
+    ),
     "gaps": lambda: adversarial.plot_gap_by_alpha([0, 1], {"a": [0.2, 0]}),
     "bars": lambda: word_geometry.plot_bars(["a", "b"], {"c": [0.25, -1e-17]}, "x", "y"),
     "no bars": lambda: word_geometry.plot_bars([], {"c": []}, "x", "y"),
@@ -44,6 +46,16 @@ def test_the_bars_are_each_groups_rates():
     assert (women.get_label(), men.get_label()) == ("women", "men")
     np.testing.assert_allclose(women.datavalues, [2 / 3, 2 / 3, 0.5, 1])
     np.testing.assert_allclose(men.datavalues, [1 / 3, 1 / 3, 1, 0])
+
+
+def test_the_chosen_run_is_ringed_at_the_size_of_its_gap():
+    ring = FIGURES["tradeoffs"]().axes[0].collections[-1]
+    assert (ring.get_label(), ring.get_offsets().tolist()) == ("chosen", [[0.01, 0.8]])
+
+
+def test_a_learning_curve_is_shown_from_its_start():
+    low, high = FIGURES["losses"]().axes[0].get_ylim()
+    assert low < 0.5 and high > 1
 
 
 def test_rounding_noise_is_shown_as_zero():

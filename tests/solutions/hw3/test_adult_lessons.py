@@ -1,6 +1,7 @@
 """What Part 1's prose and model answers say about Adult, and the figures that it must reach."""
 
 from functools import partial
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -24,23 +25,31 @@ def notebook(run_notebook):
 def openings(run_notebook, notebook):
     """The cells before any training run, on each seed's cut of the validation split."""
     others = [
-        run_notebook("## Part 1", "### The training loop", load_adult=partial(load_adult, seed))
+        run_notebook(
+            "## Part 1",
+            "### The training loop",
+            load_adult=partial(load_adult, seed),
+            game_plots=Mock(),
+        )
         for seed in SEEDS[1:]
     ]
     return [notebook, *others]
 
 
 @pytest.fixture(scope="module")
-def scores(notebook):
-    """Each seed's test scores, at the alphas that the notebook chose on the validation split."""
+def games(notebook):
+    """Each seed's trained game, at the alphas that the notebook chose on the validation split."""
     return {
-        criterion: [notebook.test_scores[criterion]]
-        + [
-            notebook.trainers[criterion](alpha, seed=seed).scores(notebook.adult.test.features)
-            for seed in SEEDS[1:]
-        ]
+        criterion: [notebook.chosen_games[criterion]]
+        + [notebook.trainers[criterion](alpha, seed=seed) for seed in SEEDS[1:]]
         for criterion, alpha in notebook.chosen_alphas.items()
     }
+
+
+@pytest.fixture(scope="module")
+def scores(notebook, games):
+    features = notebook.adult.test.features
+    return {criterion: [run.scores(features) for run in runs] for criterion, runs in games.items()}
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +87,8 @@ def test_the_plain_model_breaks_every_criterion_with_or_without_the_sex_columns(
         plain, unaware = run.first_audit.values()
         assert min(plain["selection gap"], plain["TPR gap"], plain["FPR gap"]) > 0.05
         assert unaware["selection gap"] > 0.85 * plain["selection gap"]
+        assert unaware["FPR gap"] > 0.85 * plain["FPR gap"]
+        assert 0.05 < unaware["TPR gap"] < 0.85 * plain["TPR gap"]
 
 
 def test_few_women_of_the_validation_split_have_label_1(openings):
@@ -126,6 +137,30 @@ def test_a_small_alpha_closes_the_gap_only_with_the_projection(notebook, results
     ]
     assert min(result["selection gap"] for result in unprojected) > 0.1
     assert abs(notebook.unprojected[-1]["selection gap"]) < 0.05
+
+
+def test_at_alpha_0_the_projection_leaves_a_gap_that_depends_on_the_seed(notebook):
+    plain = notebook.first_audit["plain"]["selection gap"]
+    assert notebook.unprojected[0]["selection gap"] == pytest.approx(plain, abs=0.01)
+    gaps = [notebook.sweeps[PARITY][1][0]] + [
+        notebook.validated(notebook.trainers[PARITY](0.0, seed=seed))["selection gap"]
+        for seed in SEEDS[1:]
+    ]
+    assert min(gaps) > 0.03 and max(gaps) < plain + 0.01 and np.ptp(gaps) > 0.05
+
+
+def test_equalized_odds_meets_the_limit_on_validation_and_just_misses_it_on_test(notebook, results):
+    chosen = notebook.ALPHAS.index(notebook.chosen_alphas[ODDS])
+    assert abs(notebook.sweeps[ODDS][1][chosen]) <= notebook.LIMIT
+    assert results[ODDS]["TPR gap"].abs().between(notebook.LIMIT, notebook.LIMIT + 0.02).all()
+    test = notebook.adult.test
+    assert np.sum((test.label == 1) & (test.group == 0)) == pytest.approx(600, abs=20)
+
+
+def test_the_parity_models_adversary_has_given_up(notebook, games):
+    for game in games[PARITY]:
+        own, by_size = notebook.own_verdict(game).values()
+        assert own == pytest.approx(by_size, abs=0.003)
 
 
 def test_the_parity_model_still_gives_the_group_away(results):

@@ -1,5 +1,7 @@
 """What the prose and model answers of Parts 2 and 3 say, with toy vectors and with real ones."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -14,11 +16,11 @@ from solutions.hw3.geometry import direct_bias, indirect_bias
 HUB_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def run_on(vectors, run_notebook, tmp_path_factory):
+def run_on(vectors, run_notebook, tmp_path_factory, **replaced):
     folder = tmp_path_factory.mktemp("data")
     for name, content in build_assets(vectors).items():
         (folder / name).write_bytes(content)
-    return run_notebook("## Part 2", data=folder)
+    return run_notebook("## Part 2", data=folder, **replaced)
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +33,9 @@ def run(request, run_notebook, tmp_path_factory):
     if request.param == "word2vec":
         return request.getfixturevalue("word2vec")
     if request.param != HUB_MODEL:
-        return run_on(toy_embedding(seed=request.param), run_notebook, tmp_path_factory)
+        # One toy corpus is enough to show that the figures can be drawn.
+        plots = {"word_plots": Mock()} if request.param else {}
+        return run_on(toy_embedding(seed=request.param), run_notebook, tmp_path_factory, **plots)
     # The check data marks a full run, which may download.
     request.getfixturevalue("word2vec_file")
     try:
@@ -65,6 +69,26 @@ def test_words_that_lean_alike_owe_some_similarity_to_it(run):
     assert len(clear) >= 3 and np.median(clear) > 0.05
 
 
+def test_beta_is_erratic_where_the_similarity_is_near_zero(run):
+    near_zero = [row["beta"] for row in run.owed.values() if abs(row["similarity"]) < 0.005]
+    assert len(near_zero) >= 2 and np.abs(near_zero).min() > 1
+
+
+def test_the_male_word_of_the_most_uneven_pair_is_on_the_positive_side(run):
+    first, second = run.embedding.rows(run.worst_pair) @ run.gender
+    assert first > second
+
+
+def test_equalizing_visibly_moves_a_shown_pair_and_centres_them_all(run):
+    before, after = (
+        np.array([version.rows(pair) @ run.gender for pair in run.shown_sets])
+        for version in run.versions.values()
+    )
+    assert np.ptp(after[0]) > np.ptp(before[0]) + 0.2
+    np.testing.assert_allclose(after.mean(axis=1), 0, atol=1e-12)
+    assert (np.diff(before) * np.diff(after) > 0).all()
+
+
 def test_only_equalize_makes_neutral_words_equidistant(run):
     assert np.abs(run.uneven).max() > 0.03
     assert np.abs(run.even).max() < 1e-12
@@ -87,7 +111,7 @@ def test_debiasing_barely_moves_analogy_accuracy(run):
 def test_generated_pairs_score_zero_after_debiasing_but_are_still_generated(run):
     assert min(run.proposal_scores["before"]) > 0.05
     assert np.abs(run.proposal_scores["after"]).max() < 1e-12
-    offered = run.debiased_embedding.subset(run.offered.words)
+    offered = run.debiased_embedding.subset(["he", "she", *run.offered])
     assert len(generate_pairs("he", "she", offered.words, offered.vectors, 8)) == 8
 
 
@@ -97,6 +121,22 @@ def test_a_small_threshold_leaves_weaker_pairs_or_none(run):
         return sum(run.pair_score(run.embedding, x, y) for x, y in found)
 
     assert best(0.5) < best(1.0) <= best(2.0) + 1e-9
+    assert len(run.proposals[0.1]) < 4
+
+
+def test_a_large_threshold_pairs_words_that_are_far_apart(run):
+    assert len(run.forced[1.0]) < len(run.forced[2.0]) == 5
+    assert (
+        max(np.linalg.norm(run.embedding[x] - run.embedding[y]) for x, y in run.forced[2.0]) > 1.2
+    )
+
+
+def test_what_the_notebook_says_of_the_toy_vectors_alone(run):
+    if "toy" not in run.embedding.source:
+        pytest.skip("real vectors")
+    assert correlation(run.uneven, run.stereotypes) < -0.9
+    assert len(set(run.replies["he : doctor :: she : ?"].values())) == 1
+    assert run.proposals[1.0] == run.proposals[2.0]
 
 
 def test_word2vec_has_the_published_direct_bias(word2vec):
