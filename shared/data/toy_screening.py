@@ -1,6 +1,5 @@
 """A small application of a toy embedding: a screener that shortlists biographies."""
 
-from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,6 +39,7 @@ def _biographies(embedding: Embedding, gender: int) -> np.ndarray:
     pronouns = [pair[gender] for pair in toy.PRONOUN_PAIRS[:2]]
     # In a world without gendered belongings, everybody has a coat.
     belongings = embedding.known(toy.CONTEXT_WORDS[gender]) or ["coat"]
-    texts = [[*words, *pronouns] for words in product(toy.OCCUPATIONS, names, belongings)]
-    sums = np.array([embedding.rows(text).sum(axis=0) for text in texts])
+    sums = embedding.rows(pronouns).sum(axis=0, keepdims=True)
+    for choices in (toy.OCCUPATIONS, names, belongings):
+        sums = np.concatenate([sums + row for row in embedding.rows(choices)])
     return sums / np.linalg.norm(sums, axis=1)[:, None]
