@@ -87,7 +87,7 @@ def plot_tradeoffs(
         for number, alpha in enumerate(alphas):
             style = {"color": COLOURS[number], "marker": MARKERS[number], "zorder": 3}
             panel.scatter(sizes[number], accuracies[number], label=f"alpha {alpha:g}", **style)
-        best = np.isclose(alphas, chosen[title]).argmax()
+        best = int(np.isclose(alphas, chosen[title]).argmax())
         panel.scatter(sizes[best], accuracies[best], label="chosen", **ring)
         panel.locator_params(axis="x", nbins=5, steps=[1, 3, 6, 10])
         panel.margins(0.08)

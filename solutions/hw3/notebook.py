@@ -806,10 +806,10 @@ if grader.ready("bias_subspace", "neutralize"):
         """How much nearer each neutralized occupation is to the first row than to the second."""
         return neutral_jobs @ (two_rows[0] - two_rows[1])
 
-    worst_pair = max(
+    most_uneven = max(
         lists.equality_sets, key=lambda pair: np.abs(preference(embedding.rows(pair))).mean()
     )
-    worst_pair = sorted(worst_pair, key=lambda word: -embedding[word] @ gender)
+    worst_pair = sorted(most_uneven, key=lambda word: -embedding[word] @ gender)
     uneven = preference(embedding.rows(worst_pair))
     worst_rows = np.argsort(-np.abs(uneven))[:8]
     worst_jobs = [jobs[row] for row in worst_rows]

@@ -1,5 +1,6 @@
 """What Part 1's prose and model answers say about Adult, and the figures that it must reach."""
 
+import os
 from functools import partial
 from unittest.mock import Mock
 
@@ -139,6 +140,9 @@ def test_a_small_alpha_closes_the_gap_only_with_the_projection(notebook, results
     assert abs(notebook.unprojected[-1]["selection gap"]) < 0.05
 
 
+@pytest.mark.skipif(
+    not os.environ.get("FAIRLAB_CHECK_DATA"), reason="four more games: full runs only"
+)
 def test_at_alpha_0_the_projection_leaves_a_gap_that_depends_on_the_seed(notebook):
     plain = notebook.first_audit["plain"]["selection gap"]
     assert notebook.unprojected[0]["selection gap"] == pytest.approx(plain, abs=0.01)
