@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Lab 4: Fair classifiers before, during and after training
+# # Lab 4: fair classifiers before, during and after training
 #
 # A lender's model approves one group far less often than another. You will find out where that gap
 # comes from, build the standard remedies, and see what each one costs and who pays.
