@@ -47,8 +47,7 @@ def grade_class(course: Course, unit: str, uploads: Path, out: Path, options: Op
     print(f"{len(entries)} uploads: {counts}. {len(entries) - fresh} were already done.")
     if any(fact.get("confinement") == "none" for fact in facts):
         print("The uploads ran unconfined, because bubblewrap is missing or does not work here.")
-    print(
-        f"{len(uploads_to_look_at(everyone, gradebook.notes))} need a look: {out / 'report.html'}"
-    )
+    flagged = uploads_to_look_at(everyone, gradebook.notes)
+    print(f"Uploads that need a look: {len(flagged)}. See {out / 'report.html'}")
     print(f"Type the written questions' marks into {gradebook.path}")
     return "grader_error" not in statuses
