@@ -9,7 +9,7 @@ import typer
 from autograder.errors import FairlabError
 
 if TYPE_CHECKING:
-    from autograder.classroom.record import Record
+    from autograder.gradebook import Record
 
 app = typer.Typer()
 
@@ -36,7 +36,7 @@ Remove = Annotated[bool, typer.Option("--remove", help="Take it back.")]
 
 
 def write_pages(record: "Record") -> None:
-    from autograder.classroom.similarity import write_similarity
+    from autograder.similarity import write_similarity
     from autograder.site.report import write_report
 
     write_similarity(record, record.folder / "similarity.csv")
@@ -52,9 +52,9 @@ def mark(
     browser: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
 ) -> None:
     """Serve the class site, to mark written answers and to see each student and question."""
-    from autograder.classroom.gradebook import synchronize
     from autograder.classroom.messages import tell
     from autograder.classroom.opening import opened
+    from autograder.gradebook.sheet import synchronize
     from autograder.site.serve import serve
 
     with opened(folder) as record:
@@ -185,10 +185,10 @@ def export(
 ) -> None:
     """Fill the totals into an LMS's grade sheet, and leave its other cells as they are."""
     from autograder.classroom.export import export
-    from autograder.classroom.gradebook.effects import notes_left_out_of_export
     from autograder.classroom.messages import tell
     from autograder.classroom.opening import opened
-    from autograder.classroom.record.totals import standings
+    from autograder.gradebook.sheet.effects import notes_left_out_of_export
+    from autograder.gradebook.totals import standings
 
     with opened(folder) as record:
         tell(export(record, sheet, out, column, unmarked_as_zero, add_column))
@@ -204,9 +204,9 @@ def feedback(
     unmarked_as_zero: AsZero = False,
 ) -> None:
     """Write a page for each student, and a zip of them that Canvas and Moodle take back."""
-    from autograder.classroom.feedback import write_feedback
     from autograder.classroom.messages import tell
     from autograder.classroom.opening import opened
+    from autograder.site.feedback import write_feedback
 
     with opened(folder) as record:
         tell(write_feedback(record, out or folder / "feedback", unmarked_as_zero))

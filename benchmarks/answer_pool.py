@@ -8,9 +8,9 @@ from pathlib import Path
 
 import tomli
 
-from autograder.classroom.similarity.leads import Work
-from autograder.classroom.similarity.works import SOLUTION, own_answers, stub_of, with_helpers
 from autograder.course import open_course
+from autograder.similarity.leads import Work
+from autograder.similarity.works import SOLUTION, own_answers, stub_of, with_helpers
 from autograder.units.load import load_unit
 
 WRITTEN: dict[str, list[str]] = tomli.loads(

@@ -24,11 +24,11 @@ from autograder.units.load import load_unit
 from autograder.units.source import as_authored, code_of, top_level_imports
 from autograder.units.unit import Unit
 from shared.feedback.cases import CaseSet
-from shared.feedback.locate import diagnose, search, with_slip
 from shared.feedback.report import hidden_report, public_report
-from shared.feedback.slips import child
-from shared.feedback.slips.findings import LOCATED
 from shared.feedback.verdict import judge
+from shared.hints.locate import diagnose, search, with_slip
+from shared.hints.slips import child
+from shared.hints.slips.findings import LOCATED
 
 GRADES = ("named", "located", "misnamed", "missed")
 

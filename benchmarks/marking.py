@@ -12,21 +12,21 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from autograder.classroom.entries import Entry
-from autograder.classroom.people import Person
-from autograder.classroom.record import create_record, open_record
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.grading import store_result
-from autograder.classroom.record.marks import Mark, answers_to, save_marks
-from autograder.classroom.record.outline import Outline
-from autograder.classroom.record.unit import set_outline
+from autograder.gradebook import create_record, open_record
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.grading import store_result
+from autograder.gradebook.marks import Mark, answers_to, save_marks
+from autograder.gradebook.outline import Outline
+from autograder.gradebook.unit import set_outline
+from autograder.lms.entries import Entry
+from autograder.lms.people import Person
 from autograder.runner.result import Mistake, QuestionResult, Result, StaffDetail, State, Status
 from autograder.site.report import write_report
 from autograder.site.serve import app_to_serve
 from benchmarks.answer_pool import WRITTEN
 from benchmarks.measuring import report_targets
 from shared.feedback.suite import Item
-from shared.reading.written import WrittenAnswer
+from shared.notebook.written import WrittenAnswer
 
 STUDENTS, STEPS, MOST_MILLISECONDS = 1000, 200, 100
 CODE = {f"f{n}": Item(f"f{n}", str(n), "Code", 5, False) for n in range(15)}

@@ -12,25 +12,25 @@ from typing import Any
 
 import yaml
 
-from autograder.classroom.downloads import read_download
-from autograder.classroom.downloads.gradescope import METADATA
-from autograder.classroom.entries import Entry
 from autograder.classroom.export import export
-from autograder.classroom.feedback import write_feedback
-from autograder.classroom.gradebook import synchronize
-from autograder.classroom.people import Person
-from autograder.classroom.record import Record, create_record
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.grading import store_result
-from autograder.classroom.record.outline import Outline
-from autograder.classroom.record.totals import standings
-from autograder.classroom.record.unit import set_outline
-from autograder.classroom.sheet import read_sheet
+from autograder.gradebook import Record, create_record
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.grading import store_result
+from autograder.gradebook.outline import Outline
+from autograder.gradebook.sheet import synchronize
+from autograder.gradebook.totals import standings
+from autograder.gradebook.unit import set_outline
+from autograder.lms.downloads import read_download
+from autograder.lms.downloads.gradescope import METADATA
+from autograder.lms.entries import Entry
+from autograder.lms.people import Person
+from autograder.lms.sheet import read_sheet
 from autograder.runner.result import QuestionResult, Result, State, Status
 from autograder.runner.results_file import to_gradescope
+from autograder.site.feedback import write_feedback
 from benchmarks.measuring import report_targets
 from shared.feedback.suite import Item
-from shared.reading.written import WrittenAnswer
+from shared.notebook.written import WrittenAnswer
 
 EXPORT_STUDENTS, ATTEMPTS, MOST_SECONDS = 200, 10, 10
 CLASS, CODE_QUESTIONS, WRITTEN_QUESTIONS = 1_000, 20, 8

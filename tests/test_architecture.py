@@ -14,7 +14,7 @@ from autograder.build.imports import imported
 from tests.support.course import ROOT, UNITS, unzip
 
 SCIENCE = [f"shared.{p}" for p in ("data", "embeddings", "metrics", "mitigation", "plots", "moved")]
-CHECKING = ["shared.desk", "shared.feedback", "shared.reading"]
+CHECKING = [f"shared.{p}" for p in ("desk", "execution", "feedback", "hints", "notebook")]
 COURSE = ["autograder.course", "autograder.errors", "autograder.settings"]
 # Data goes one way through these stages. Each may import the ones before it.
 STAGES = ["autograder.units", "autograder.vectors", "autograder.build", "autograder.audit"]

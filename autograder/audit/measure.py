@@ -12,9 +12,9 @@ from autograder.build.record import hidden_cases, record_public, record_referenc
 from autograder.units import Question
 from autograder.units.unit import Unit
 from shared.feedback.cases import CaseSet
-from shared.feedback.locate import diagnose
 from shared.feedback.observe import Function
 from shared.feedback.verdict import judge, judge_case
+from shared.hints.locate import diagnose
 
 BAND_SEEDS = 5
 MIN_MISTAKES = MIN_RIGHT_ANSWERS = 2

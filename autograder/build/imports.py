@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from autograder.build.packages import Files
 
-_CHECKER = ("shared/desk/", "shared/feedback/", "shared/reading/")
+_CHECKER = tuple(f"shared/{p}/" for p in ("desk", "execution", "feedback", "hints", "notebook"))
 _FORWARD = re.compile(rb'\bforward\(\s*__name__,\s*"(\w+)",\s*"([\w.]+)"')
 
 

@@ -12,8 +12,8 @@ from autograder.build import libraries
 from autograder.build.notebook import edition_of, headed, imports_of
 from autograder.units.unit import Unit
 from shared.feedback.suite import FORMAT
-from shared.reading.handout.marks import Role
-from shared.reading.provided import digests
+from shared.notebook.handout.marks import Role
+from shared.notebook.provided import digests
 
 # Notebooks that carry no marks, in outline, so that their answers are found after any rewording.
 EARLIER = Path(__file__).with_name("earlier")

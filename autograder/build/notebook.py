@@ -16,7 +16,7 @@ from autograder.errors import FairlabError
 from autograder.units.source import Definition, single_imports
 from autograder.units.unit import Unit, required_points
 from shared.feedback.suite import Item
-from shared.reading.handout import Edition, Original, Role, marks
+from shared.notebook.handout import Edition, Original, Role, marks
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

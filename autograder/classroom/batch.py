@@ -19,7 +19,7 @@ from autograder.runner.grading import Grading
 from autograder.runner.result import Result, Status
 from autograder.runner.sandbox import Sandbox
 from autograder.runner.upload import upload_digest
-from shared.reading.runs import GraderFault
+from shared.execution.runs import GraderFault
 
 _KILLED = (
     "A grading process was killed, perhaps for lack of memory. Run this again, with a lower --jobs."

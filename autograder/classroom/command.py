@@ -12,23 +12,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.classroom.batch import grade_uploads
-from autograder.classroom.class_sheet import ClassSheet
 from autograder.classroom.current_tests import current_tests
-from autograder.classroom.downloads import read_download
-from autograder.classroom.gradebook import synchronize
 from autograder.classroom.messages import tell
 from autograder.classroom.opening import opened
-from autograder.classroom.record import Record
-from autograder.classroom.record.course import CourseSource, set_course
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.grading import hold_scores, moves, store_result
-from autograder.classroom.record.late import change_late_policy, late_policy, policy_change
-from autograder.classroom.record.movement import begin_run, end_run
-from autograder.classroom.record.outline import Outline
-from autograder.classroom.record.students import all_students
-from autograder.classroom.record.submissions import get_submission, result_of
-from autograder.classroom.record.totals import standings
-from autograder.classroom.record.unit import check_unit, set_outline
 from autograder.classroom.summary import (
     class_summary,
     due_time_summary,
@@ -38,6 +24,20 @@ from autograder.classroom.summary import (
 )
 from autograder.course import Course
 from autograder.errors import FairlabError
+from autograder.gradebook import Record
+from autograder.gradebook.course import CourseSource, set_course
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.grading import hold_scores, moves, store_result
+from autograder.gradebook.late import change_late_policy, late_policy, policy_change
+from autograder.gradebook.movement import begin_run, end_run
+from autograder.gradebook.outline import Outline
+from autograder.gradebook.sheet import synchronize
+from autograder.gradebook.students import all_students
+from autograder.gradebook.submissions import get_submission, result_of
+from autograder.gradebook.totals import standings
+from autograder.gradebook.unit import check_unit, set_outline
+from autograder.lms.class_sheet import ClassSheet
+from autograder.lms.downloads import read_download
 from autograder.runner.grading import Grading
 from autograder.runner.result import Result, Status
 from autograder.runner.results_file import UnreadableResults, read_results, write_results

@@ -5,25 +5,25 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from autograder.classroom.class_sheet import ClassSheet
-from autograder.classroom.entries import EARLIER_WORK, Notes, RosterRow
 from autograder.classroom.files import replace_file
-from autograder.classroom.grade_column import grade_column, is_ungraded, maximum_of
 from autograder.classroom.messages import listing, titled
-from autograder.classroom.people import match, spellings
-from autograder.classroom.record import Record
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.hand_ins import time_after
-from autograder.classroom.record.late import late_policy
-from autograder.classroom.record.sources import Source, all_sources
-from autograder.classroom.record.students import Student, all_students
-from autograder.classroom.record.submissions import Submission, all_submissions
-from autograder.classroom.record.teams import sharing_notes
-from autograder.classroom.record.totals import MISSING, Standing, standings
-from autograder.classroom.sheet import Sheet, number_text, read_number
 from autograder.classroom.summary import left_out_of_groups, reweighting_summary
-from autograder.classroom.times import time_text
 from autograder.errors import FairlabError
+from autograder.gradebook import Record
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.hand_ins import time_after
+from autograder.gradebook.late import late_policy
+from autograder.gradebook.sources import Source, all_sources
+from autograder.gradebook.students import Student, all_students
+from autograder.gradebook.submissions import Submission, all_submissions
+from autograder.gradebook.teams import sharing_notes
+from autograder.gradebook.totals import MISSING, Standing, standings
+from autograder.lms.class_sheet import ClassSheet
+from autograder.lms.entries import EARLIER_WORK, Notes, RosterRow
+from autograder.lms.grade_column import grade_column, is_ungraded, maximum_of
+from autograder.lms.people import match, spellings
+from autograder.lms.sheet import Sheet, number_text, read_number
+from autograder.lms.times import time_text
 
 _EXCUSED = ("ex", "excused", "exempt")
 

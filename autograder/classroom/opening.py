@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from autograder.classroom import gradebook
-from autograder.classroom.adoption import adopt
 from autograder.classroom.messages import tell
-from autograder.classroom.record import FILE, Record, create_record, open_record
-from autograder.classroom.record.outline import Outline
-from autograder.classroom.record.unit import set_outline
+from autograder.gradebook import FILE, Record, create_record, open_record
+from autograder.gradebook import sheet as gradebook
+from autograder.gradebook.outline import Outline
+from autograder.gradebook.unit import set_outline
+from autograder.migrations.adoption import adopt
 
 
 @contextmanager

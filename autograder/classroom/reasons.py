@@ -3,11 +3,11 @@
 import textwrap
 from dataclasses import dataclass
 
-from autograder.classroom.record import Record
-from autograder.classroom.record.overrides import target_of
-from autograder.classroom.record.rubric import RubricItem, rubric
-from autograder.classroom.record.submissions import result_of
-from autograder.classroom.record.totals import Standing
+from autograder.gradebook import Record
+from autograder.gradebook.overrides import target_of
+from autograder.gradebook.rubric import RubricItem, rubric
+from autograder.gradebook.submissions import result_of
+from autograder.gradebook.totals import Standing
 from autograder.runner.result import QuestionResult, Result, State
 from shared.feedback.suite import Item
 

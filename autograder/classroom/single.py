@@ -10,7 +10,7 @@ from autograder.errors import FairlabError
 from autograder.runner.grade import failed, grade
 from autograder.runner.result import QuestionResult, Result, Status
 from autograder.runner.results_file import label, printable, summary, write_results
-from shared.reading.runs import GraderFault
+from shared.execution.runs import GraderFault
 
 
 def grade_one(

@@ -6,25 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from autograder.classroom.class_sheet import ClassSheet
-from autograder.classroom.gradebook import PREVIOUS, synchronize
-from autograder.classroom.gradebook.view import FILE as SHEET
 from autograder.classroom.messages import tell
 from autograder.classroom.opening import opened
-from autograder.classroom.record import FILE, Record, open_record
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.history import history
-from autograder.classroom.record.late import (
-    change_late_policy,
-    grant_extension,
-    late_policy,
-    remove_extension,
-    reset_late_policy,
-)
-from autograder.classroom.record.movement import log_movements, totals_now
-from autograder.classroom.record.overrides import remove_override, set_override
-from autograder.classroom.record.students import Student, one_student, set_dropped
-from autograder.classroom.record.totals import standing_of, standings
 from autograder.classroom.summary import (
     class_summary,
     due_time_summary,
@@ -35,6 +18,23 @@ from autograder.classroom.summary import (
     total_change,
 )
 from autograder.errors import FairlabError
+from autograder.gradebook import FILE, Record, open_record
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.history import history
+from autograder.gradebook.late import (
+    change_late_policy,
+    grant_extension,
+    late_policy,
+    remove_extension,
+    reset_late_policy,
+)
+from autograder.gradebook.movement import log_movements, totals_now
+from autograder.gradebook.overrides import remove_override, set_override
+from autograder.gradebook.sheet import PREVIOUS, synchronize
+from autograder.gradebook.sheet.view import FILE as SHEET
+from autograder.gradebook.students import Student, one_student, set_dropped
+from autograder.gradebook.totals import standing_of, standings
+from autograder.lms.class_sheet import ClassSheet
 
 
 def refresh(

@@ -6,21 +6,21 @@ from dataclasses import replace
 
 from autograder.classroom.messages import listing, titled
 from autograder.classroom.reasons import lines_of, notes_on_total
-from autograder.classroom.record import Record
-from autograder.classroom.record.grading import Move
-from autograder.classroom.record.history import Change
-from autograder.classroom.record.late import policy_text
-from autograder.classroom.record.movement import Movement
-from autograder.classroom.record.students import Student, all_students
-from autograder.classroom.record.submissions import all_submissions
-from autograder.classroom.record.teams import possible_sections
-from autograder.classroom.record.totals import MISSING, Standing
-from autograder.classroom.sheet import number_text
+from autograder.gradebook import Record
+from autograder.gradebook.grading import Move
+from autograder.gradebook.history import Change
+from autograder.gradebook.late import policy_text
+from autograder.gradebook.movement import Movement
+from autograder.gradebook.students import Student, all_students
+from autograder.gradebook.submissions import all_submissions
+from autograder.gradebook.teams import possible_sections
+from autograder.gradebook.totals import MISSING, Standing
+from autograder.lms.sheet import number_text
 from autograder.runner.lateness import LatePolicy
 
 
 def class_summary(record: Record, everyone: list[Standing]) -> list[str]:
-    from autograder.classroom.similarity.sheet import stored_leads  # slow: it loads SciPy
+    from autograder.similarity.sheet import stored_leads  # slow: it loads SciPy
 
     folder = record.folder
     is_anyone_missing = any(

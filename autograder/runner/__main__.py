@@ -11,7 +11,7 @@ from autograder.runner.grading import Grading
 from autograder.runner.lateness import LatePolicy, with_late_penalty
 from autograder.runner.results_file import summary, write_results
 from autograder.runner.sandbox import Sandbox
-from shared.reading.runs import GraderFault
+from shared.execution.runs import GraderFault
 
 
 def main(root: Path) -> None:

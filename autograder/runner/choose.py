@@ -8,11 +8,17 @@ from pathlib import Path, PurePosixPath
 
 from autograder.runner.grading import Grading
 from autograder.runner.upload import File, Refused, Upload
-from shared.reading.cells import MAX_CODE_CHARACTERS, Cell, Unreadable, notebook_cells, script_cells
-from shared.reading.own_files import OwnFiles, choose_files, past_the_limit
-from shared.reading.program import Program
-from shared.reading.slices import Slicer
-from shared.reading.syntax import parse_python
+from shared.execution.own_files import OwnFiles, choose_files, past_the_limit
+from shared.execution.program import Program
+from shared.execution.slices import Slicer
+from shared.execution.syntax import parse_python
+from shared.notebook.cells import (
+    MAX_CODE_CHARACTERS,
+    Cell,
+    Unreadable,
+    notebook_cells,
+    script_cells,
+)
 
 _OURS = {"shared", "tests"}
 _OTHER_FORMATS = {

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from shared.reading.limits import MAX_SCRATCH_BYTES
+from shared.execution.limits import MAX_SCRATCH_BYTES
 
 FIRST_USER = 61_000
 PYTHON = str(Path(sys.executable).resolve())

@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import psutil
 
-from shared.reading.limits import MAX_FILE_BYTES, MAX_PROCESSES, MB, Ending, Limits
+from shared.execution.limits import MAX_FILE_BYTES, MAX_PROCESSES, MB, Ending, Limits
 
 LOOK_EVERY = 0.05  # seconds
 

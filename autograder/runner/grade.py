@@ -12,11 +12,11 @@ from autograder.runner.marking import marked, unmade
 from autograder.runner.result import QuestionResult, Result, Status
 from autograder.runner.sandbox import Sandbox, no_room
 from autograder.runner.upload import Refused
-from shared.feedback.locate import with_slip
-from shared.reading.examine import Attempt, Examination
-from shared.reading.reports import public_message
-from shared.reading.runs import GraderFault, Runs
-from shared.reading.session import Setting
+from shared.execution.examine import Attempt, Examination
+from shared.execution.reports import public_message
+from shared.execution.runs import GraderFault, Runs
+from shared.execution.session import Setting
+from shared.hints.locate import with_slip
 
 BUDGET_SECONDS = 420  # of Gradescope's 600; the search for slips has a minute of its own
 _OUTDATED = (

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import shared
+from shared.execution.limits import Limits
 from shared.feedback.suite import CASES_FOLDER, Suite
-from shared.reading.limits import Limits
 
 
 class Grading(Suite):
@@ -51,7 +51,10 @@ class Grading(Suite):
 
 @cache
 def _graders_code() -> str:
-    machinery = [Path(shared.__file__).with_name(name) for name in ("feedback", "reading")]
+    machinery = [
+        Path(shared.__file__).with_name(name)
+        for name in ("execution", "feedback", "hints", "notebook")
+    ]
     paths = [
         path for folder in [Path(__file__).parent, *machinery] for path in folder.rglob("*.py")
     ]

@@ -12,12 +12,12 @@ from autograder.runner.choose import choose_work
 from autograder.runner.forks import Fork, is_readable
 from autograder.runner.grading import Grading
 from autograder.runner.upload import Refused
-from shared.reading.handout import Handout
-from shared.reading.limits import Limits
-from shared.reading.own_files import OwnFiles
-from shared.reading.program import Program
-from shared.reading.runs import GraderFault
-from shared.reading.written import WrittenAnswer, read_written
+from shared.execution.limits import Limits
+from shared.execution.own_files import OwnFiles
+from shared.execution.program import Program
+from shared.execution.runs import GraderFault
+from shared.notebook.handout import Handout
+from shared.notebook.written import WrittenAnswer, read_written
 
 LIMITS = Limits(
     seconds=60, memory_mb=650

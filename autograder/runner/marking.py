@@ -14,13 +14,13 @@ from autograder.runner.result import (
     StaffDetail,
     State,
 )
+from shared.execution.examine import Attempt, Examination
 from shared.feedback.contest import standing
 from shared.feedback.display import cut, show, show_call
 from shared.feedback.effects import EFFECTS
 from shared.feedback.report import hidden_report
 from shared.feedback.values import encode
 from shared.feedback.verdict import STOPPED, Verdict
-from shared.reading.examine import Attempt, Examination
 
 MAX_CODE_CHARACTERS = 20_000
 MAX_DETAIL_CHARACTERS = 4_000

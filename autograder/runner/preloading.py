@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.runner.warm import warm_ups
-from shared.reading.statements import Statement, imported
+from shared.execution.statements import Statement, imported
 
 # A fixed list: importing a name of the student's choice could run a library's script.
 _SUBMODULES = (
@@ -34,7 +34,7 @@ class Preloading:
         for statement in statements:
             imports |= statement.imports
             uses_shell |= "get_ipython" in statement.mentions
-        return self._worth_it(imports) + (["shared.reading.shell"] if uses_shell else [])
+        return self._worth_it(imports) + (["shared.execution.shell"] if uses_shell else [])
 
     def _worth_it(self, imports: Iterable[str]) -> list[str]:
         dotted = [name.split(".") for name in imports]

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import Enum
 from typing import Any
 
-from shared.reading.written import WrittenAnswer
+from shared.notebook.written import WrittenAnswer
 
 
 class Status(str, Enum):

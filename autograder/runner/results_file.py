@@ -10,8 +10,8 @@ from typing import Any
 from autograder.runner.grading import Grading
 from autograder.runner.result import Contest, Mistake, QuestionResult, Result, State, Status
 from shared.feedback.display import cut
-from shared.reading.written import WrittenAnswer
-from shared.reading.written.gradescope import staff_entries
+from shared.notebook.written import WrittenAnswer
+from shared.notebook.written.gradescope import staff_entries
 
 Json = dict[str, Any]
 FORMAT = 2

@@ -18,12 +18,12 @@ from autograder.runner import confinement
 from autograder.runner.forks import is_readable
 from autograder.runner.grading import Grading
 from autograder.runner.preloading import Preloading
-from shared.reading.following import STARTING_SECONDS, GraderFault, Session
-from shared.reading.limits import MB, Ending, Limits
-from shared.reading.session import MAX_LINE_BYTES, Job
+from shared.execution.following import STARTING_SECONDS, GraderFault, Session
+from shared.execution.limits import MB, Ending, Limits
+from shared.execution.session import MAX_LINE_BYTES, Job
 
 _WORKER_FILES = ("__init__.py", "forks.py", "syscalls.py", "worker.py", "warm")
-_MACHINERY = ("desk", "feedback", "reading")  # of `shared`: the supervisor's own must be used
+_MACHINERY = ("desk", "execution", "feedback", "hints", "notebook")  # the supervisor's are used
 _LEAST_ROOM = 4 * MB
 _ENVIRONMENT = {
     "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",

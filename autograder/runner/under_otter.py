@@ -15,11 +15,11 @@ from typing import Any
 from autograder.runner.forks import run_forked
 from autograder.runner.grading import Grading
 from autograder.runner.warm import warm_ups
+from shared.execution.examine import outcomes_of
+from shared.execution.following import Performance
+from shared.execution.session import lent_functions, reporter, seed_libraries
 from shared.feedback.report import hidden_report, public_report
 from shared.feedback.verdict import Verdict, judge
-from shared.reading.examine import outcomes_of
-from shared.reading.following import Performance
-from shared.reading.session import lent_functions, reporter, seed_libraries
 
 _hidden: dict[str, tuple[Verdict, bool]] = {}
 

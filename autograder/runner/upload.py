@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from shared.reading.own_files import is_clutter
+from shared.execution.own_files import is_clutter
 
 MAX_FILE_MB = 150
 MAX_TOTAL_MB = 300

@@ -22,10 +22,10 @@ from pathlib import Path
 
 import psutil
 
-import shared.reading.session  # noqa: F401 (loaded here once, for all the forks)
+import shared.execution.session  # noqa: F401 (loaded here once, for all the forks)
 from autograder.runner.forks import LOOK_EVERY, Fork, is_readable, run_forked
 from autograder.runner.syscalls import die_with_parent, guard_this_process, prepare_filter
-from shared.reading.limits import MAX_PROCESSES, MAX_SCRATCH_BYTES, Ending, Limits
+from shared.execution.limits import MAX_PROCESSES, MAX_SCRATCH_BYTES, Ending, Limits
 
 MAX_MESSAGE = 65_536
 CODE = Path(__file__).parents[2]

@@ -7,11 +7,11 @@ from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from autograder.classroom.rendering import STYLE
 from autograder.errors import FairlabError
 from autograder.site import visit
 from autograder.site.guard import guard
 from autograder.site.queue import Queues
+from autograder.site.rendering import STYLE
 from autograder.site.templating import render
 from autograder.site.views import marking, progress, questions, similar, students
 

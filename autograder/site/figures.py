@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.classroom.record.marks import Answer
-from autograder.classroom.record.totals import Standing
+from autograder.gradebook.marks import Answer
+from autograder.gradebook.totals import Standing
 from shared.feedback.suite import Item
 
 BINS = 10

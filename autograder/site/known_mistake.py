@@ -4,7 +4,7 @@ import ast
 import json
 import warnings
 
-from autograder.classroom.record.outline import Outline
+from autograder.gradebook.outline import Outline
 
 PLACEHOLDER = "Say what this code seems to do. What should the student ask themselves?"
 _USUAL_IMPORTS = "import math\nimport numpy as np\nimport pandas as pd\n"

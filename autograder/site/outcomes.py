@@ -4,9 +4,9 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 
-from autograder.classroom.record import Record
-from autograder.classroom.record.scores import Score, code_scores
-from autograder.classroom.record.submissions import Submission, all_submissions
+from autograder.gradebook import Record
+from autograder.gradebook.scores import Score, code_scores
+from autograder.gradebook.submissions import Submission, all_submissions
 from autograder.runner.result import Mistake, QuestionResult, State, Status
 from autograder.site.figures import Spread
 from shared.feedback.suite import Item

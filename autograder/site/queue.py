@@ -12,8 +12,8 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
-from autograder.classroom.record import Record
-from autograder.classroom.record.marks import Answer, texts_of
+from autograder.gradebook import Record
+from autograder.gradebook.marks import Answer, texts_of
 
 CLAIM_SECONDS = 180  # an open page renews its claim several times in this
 Move = Literal["stay", "next", "previous", "unmarked", "flagged"]

@@ -6,15 +6,15 @@ from pathlib import Path
 from markupsafe import Markup
 
 from autograder.classroom.reasons import lines_of, notes_on_total
-from autograder.classroom.record import Record
-from autograder.classroom.record.marks import Answer, content_of
-from autograder.classroom.record.rubric import rubric
-from autograder.classroom.record.submissions import all_submissions
-from autograder.classroom.record.totals import standings
-from autograder.classroom.rendering import OFFLINE_POLICY, STYLE, written_answer
-from autograder.classroom.similarity.sheet import stored_leads
+from autograder.gradebook import Record
+from autograder.gradebook.marks import Answer, content_of
+from autograder.gradebook.rubric import rubric
+from autograder.gradebook.submissions import all_submissions
+from autograder.gradebook.totals import standings
+from autograder.similarity.sheet import stored_leads
 from autograder.site.figures import Marking, marking_of, spreads_of
 from autograder.site.outcomes import named_mistakes, outcomes_of
+from autograder.site.rendering import OFFLINE_POLICY, STYLE, written_answer
 from autograder.site.templating import FOLDER, render
 
 MAX_PICTURE_BYTES = 20_000_000  # in the whole report; past it, the site alone shows pictures

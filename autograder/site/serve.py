@@ -14,8 +14,8 @@ from pathlib import Path
 import waitress
 from flask import Flask
 
-from autograder.classroom.record import open_record
 from autograder.errors import FairlabError
+from autograder.gradebook import open_record
 from autograder.site.app import create_app
 
 HOST = "127.0.0.1"

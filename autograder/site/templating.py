@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from autograder.classroom import rendering
+from autograder.site import rendering
 
 FOLDER = Path(__file__).parent
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any, TypeVar
 from flask import Response, abort, current_app, g, jsonify, request
 from pydantic import BaseModel, BeforeValidator, StringConstraints
 
-from autograder.classroom.record import Record, open_record
-from autograder.classroom.sheet import read_number
+from autograder.gradebook import Record, open_record
+from autograder.lms.sheet import read_number
 from autograder.site.templating import render
 
 NAME_COOKIE, SEAT_COOKIE = "fairlab-name", "fairlab-seat"

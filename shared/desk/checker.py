@@ -15,7 +15,7 @@ from shared.desk.kernel import running_shell, say
 from shared.desk.run_all import RunAllGuard
 from shared.feedback.example import Example
 from shared.feedback.suite import Suite, kit_folder
-from shared.reading.handout import Handout, Role, SavedCell, marks, recognise
+from shared.notebook.handout import Handout, Role, SavedCell, marks, recognise
 
 __all__ = ["Checker", "assert_public"]
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from shared.desk.kernel import say
 from shared.desk.patience import TooSlow, patience
-from shared.feedback import locate
 from shared.feedback.example import Example, failing_example
 from shared.feedback.report import public_report
 from shared.feedback.suite import Suite, kit_folder
 from shared.feedback.verdict import Verdict, judge
+from shared.hints import locate
 
 SECONDS = 30  # for one question's public cases, unless the course allows the grader more
 

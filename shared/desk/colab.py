@@ -14,7 +14,7 @@ from shared.desk.kernel import say
 from shared.desk.saved import Saved, Unusable
 from shared.desk.update.merge import merge
 from shared.feedback.suite import kit_folder
-from shared.reading.handout import Handout
+from shared.notebook.handout import Handout
 
 SECONDS_TO_ANSWER = 60
 

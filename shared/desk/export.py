@@ -9,11 +9,11 @@ from shared.desk.kernel import running_shell, say
 from shared.desk.open_notebook import folders_to_watch, has_a_page, save_open_notebook
 from shared.desk.saved import Copies, Saved, Unusable
 from shared.desk.upload import upload_files, write_zip
+from shared.execution.rehearsal import rehearse
+from shared.execution.runs import GraderFault
 from shared.feedback.suite import Suite
-from shared.reading.cells import Unreadable
-from shared.reading.handout import Handout, marks
-from shared.reading.rehearsal import rehearse
-from shared.reading.runs import GraderFault
+from shared.notebook.cells import Unreadable
+from shared.notebook.handout import Handout, marks
 
 _IN_A_CELL = 'name its file in a new cell: grader.export("my notebook.ipynb")'
 _IN_A_TERMINAL = 'name its file: python3 start.py check "my notebook.ipynb"'

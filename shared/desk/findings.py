@@ -6,9 +6,9 @@ from shared.desk.checksums import changed_modules
 from shared.desk.kernel import say
 from shared.desk.newer_python import newer_than_the_grader
 from shared.desk.saved import Saved
+from shared.execution.rehearsal import Rehearsal
 from shared.feedback.suite import Item, Suite
-from shared.reading.rehearsal import Rehearsal
-from shared.reading.written.read import answers_in
+from shared.notebook.written.read import answers_in
 
 
 def report_code(suite: Suite, rehearsal: Rehearsal) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from shared.reading.cells import Unreadable, notebook_cells
-from shared.reading.handout import Handout, Match, Role, SavedCell, recognise, saved_cells
-from shared.reading.handout.marks import PLACEHOLDER
+from shared.notebook.cells import Unreadable, notebook_cells
+from shared.notebook.handout import Handout, Match, Role, SavedCell, recognise, saved_cells
+from shared.notebook.handout.marks import PLACEHOLDER
 
 _A_YEAR = 365 * 24 * 3600
 

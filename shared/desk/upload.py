@@ -9,9 +9,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from shared.desk.saved import Saved
-from shared.reading.handout import Role
-from shared.reading.handout.document import Json, table, tables, text_of
-from shared.reading.written.pictures import MAX_PICTURES_MB, kind_of, linked_files
+from shared.notebook.handout import Role
+from shared.notebook.handout.document import Json, table, tables, text_of
+from shared.notebook.written.pictures import MAX_PICTURES_MB, kind_of, linked_files
 
 MAX_PROVIDED_OUTPUT = 10_000  # characters in one output of a provided cell
 LEFT_OUT = "[Left out of the upload, to keep it small. Run the cell to see it.]"

@@ -14,13 +14,13 @@ from typing import Any, cast
 import numpy as np
 
 from shared.feedback.behaviour import Step, behaviour_of
-from shared.feedback.causes.errors import kind_of_error
 from shared.feedback.effects import EFFECTS, arguments_afterwards
 from shared.feedback.figures import is_drawn, own_figures, pictures_of, with_axes
 from shared.feedback.packing import is_lazy, repackings, unrolled
 from shared.feedback.tracebacks import CHECKS_FILE, explain, own_lines
 from shared.feedback.unmet import Unmet
 from shared.feedback.values import decode, encode, to_plain
+from shared.hints.causes.errors import kind_of_error
 
 __all__ = ["CHECKS_FILE", "Function", "Outcome", "Unmet", "explain", "observe"]
 

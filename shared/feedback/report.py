@@ -7,13 +7,13 @@ import numpy as np
 
 from shared.feedback.case_verdict import STOPPED, CaseVerdict
 from shared.feedback.cases import UNCHANGED, CaseSet
-from shared.feedback.causes.parts import parts_by_place
 from shared.feedback.display import cut
 from shared.feedback.effects import arguments_afterwards
 from shared.feedback.observe import AN_ARGUMENT
 from shared.feedback.packing import WORDING
 from shared.feedback.tables import Table
 from shared.feedback.verdict import Verdict
+from shared.hints.causes.parts import parts_by_place
 
 WIDTH = 96  # JupyterLab breaks a longer line in the middle of a word
 _STOPS = {

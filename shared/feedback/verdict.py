@@ -6,11 +6,11 @@ from functools import cached_property
 
 from shared.feedback.case_verdict import RUNS, STOPPED, WRITTEN, CaseVerdict, judge_case, measured
 from shared.feedback.cases import UNCHANGED, CaseSet, RecordedMistake
-from shared.feedback.causes import Cause
-from shared.feedback.causes.known import exact_mistake
-from shared.feedback.causes.outcomes import causes_of
-from shared.feedback.causes.repacking import mending_repacking
 from shared.feedback.observe import AN_ARGUMENT, Outcome, digest_of
+from shared.hints.causes import Cause
+from shared.hints.causes.known import exact_mistake
+from shared.hints.causes.outcomes import causes_of
+from shared.hints.causes.repacking import mending_repacking
 
 __all__ = ["RUNS", "STOPPED", "WRITTEN", "Verdict", "judge", "judge_case", "measured", "shares"]
 

@@ -5,7 +5,7 @@ import json
 import zipfile
 from pathlib import Path
 
-from shared.reading.handout import Edition, Handout, Original, Role, marks
+from shared.notebook.handout import Edition, Handout, Original, Role, marks
 from tests.support.notebooks import Notebook
 
 RELEASED_ZIP = Path(__file__).parents[1] / "release/desk/lab4-student.zip"

@@ -1,6 +1,6 @@
 """The small unit with its written questions answered, and what the reader makes of it."""
 
-from shared.reading.written.read import answers_in
+from shared.notebook.written.read import answers_in
 from tests.support.desk import answer_all, small_unit
 
 HANDOUT = small_unit()[0]

@@ -7,13 +7,13 @@ from flask import Blueprint, abort, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
-from autograder.classroom.record import Record, marks, rubric
-from autograder.classroom.record.marks import Answer, Conflict, Mark
-from autograder.classroom.record.overrides import all_overrides
-from autograder.classroom.record.students import members
-from autograder.classroom.rendering import inline, written_answer
+from autograder.gradebook import Record, marks, rubric
+from autograder.gradebook.marks import Answer, Conflict, Mark
+from autograder.gradebook.overrides import all_overrides
+from autograder.gradebook.students import members
 from autograder.site.figures import Marking
 from autograder.site.queue import Move, Queues, Stack
+from autograder.site.rendering import inline, written_answer
 from autograder.site.visit import (
     Typed,
     changing,

@@ -2,10 +2,10 @@
 
 from flask import Blueprint
 
-from autograder.classroom.record.history import history
-from autograder.classroom.record.submissions import all_submissions
-from autograder.classroom.record.totals import standings
-from autograder.classroom.similarity.sheet import stored_leads
+from autograder.gradebook.history import history
+from autograder.gradebook.submissions import all_submissions
+from autograder.gradebook.totals import standings
+from autograder.similarity.sheet import stored_leads
 from autograder.site.figures import marking_of, spreads_of
 from autograder.site.visit import page, record
 

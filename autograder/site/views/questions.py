@@ -6,10 +6,10 @@ from functools import partial
 from flask import Blueprint, abort
 from pydantic import BaseModel
 
-from autograder.classroom.record.marks import used_comments
-from autograder.classroom.record.rubric import rubric
-from autograder.classroom.record.scores import give_credit
-from autograder.classroom.record.totals import standings
+from autograder.gradebook.marks import used_comments
+from autograder.gradebook.rubric import rubric
+from autograder.gradebook.scores import give_credit
+from autograder.gradebook.totals import standings
 from autograder.site.figures import marking_of, spreads_of
 from autograder.site.known_mistake import as_known_mistake
 from autograder.site.outcomes import Outcome, named_mistakes, outcomes_of

@@ -3,12 +3,12 @@
 from flask import Blueprint, abort
 from markupsafe import Markup, escape
 
-from autograder.classroom.record.submissions import all_submissions
-from autograder.classroom.rendering import code
-from autograder.classroom.similarity.leads import Work
-from autograder.classroom.similarity.passages import matching_lines, matching_spans
-from autograder.classroom.similarity.sheet import stored_leads
-from autograder.classroom.similarity.works import SOLUTION, given_of, solution_of, work_of
+from autograder.gradebook.submissions import all_submissions
+from autograder.similarity.leads import Work
+from autograder.similarity.passages import matching_lines, matching_spans
+from autograder.similarity.sheet import stored_leads
+from autograder.similarity.works import SOLUTION, given_of, solution_of, work_of
+from autograder.site.rendering import code
 from autograder.site.visit import page, record
 
 routes = Blueprint("similar", __name__, url_prefix="/similar")

@@ -6,14 +6,14 @@ from flask import Blueprint, abort, request
 from pydantic import BaseModel
 
 from autograder.classroom.reasons import lines_of, notes_on_total
-from autograder.classroom.record.history import history
-from autograder.classroom.record.late import grant_extension, remove_extension
-from autograder.classroom.record.marks import content_of
-from autograder.classroom.record.overrides import remove_override, set_override
-from autograder.classroom.record.students import find_students
-from autograder.classroom.record.submissions import all_submissions, attempts, result_of
-from autograder.classroom.record.totals import standing_of, standings
-from autograder.classroom.similarity.sheet import stored_leads
+from autograder.gradebook.history import history
+from autograder.gradebook.late import grant_extension, remove_extension
+from autograder.gradebook.marks import content_of
+from autograder.gradebook.overrides import remove_override, set_override
+from autograder.gradebook.students import find_students
+from autograder.gradebook.submissions import all_submissions, attempts, result_of
+from autograder.gradebook.totals import standing_of, standings
+from autograder.similarity.sheet import stored_leads
 from autograder.site.visit import NUMBER, Typed, changing, page, record, require_unchanged, sent
 
 routes = Blueprint("students", __name__, url_prefix="/students")

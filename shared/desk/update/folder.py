@@ -9,8 +9,8 @@ from pathlib import Path
 from shared.desk.kernel import say
 from shared.desk.saved import Copies, Saved, Unusable
 from shared.desk.update.merge import merge
-from shared.reading.handout import Handout
-from shared.reading.handout.editions import MANIFEST, stamps_in
+from shared.notebook.handout import Handout
+from shared.notebook.handout.editions import MANIFEST, stamps_in
 
 # A module left over from an earlier zip could hide a new one, so these are replaced whole.
 _OURS_ALONE = ("shared", "tests")

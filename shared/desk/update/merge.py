@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from shared.desk.saved import Saved
 from shared.desk.update.code import lost_imports, under_new_stub
-from shared.reading.handout import Match, Original, Role, SavedCell, marks, recognise
-from shared.reading.handout.document import Json, table
-from shared.reading.handout.editions import stamps_in
-from shared.reading.written.pieces import pieces
-from shared.reading.written.places import find_places
-from shared.reading.written.wording import added_lines, typed_in_answer, typed_in_prompt
+from shared.notebook.handout import Match, Original, Role, SavedCell, marks, recognise
+from shared.notebook.handout.document import Json, table
+from shared.notebook.handout.editions import stamps_in
+from shared.notebook.written.pieces import pieces
+from shared.notebook.written.places import find_places
+from shared.notebook.written.wording import added_lines, typed_in_answer, typed_in_prompt
 
 
 @dataclass

@@ -10,9 +10,9 @@ import pytest
 from autograder.build.record import record_reference
 from autograder.units import Case, Question
 from shared.feedback.cases import CaseSet
-from shared.feedback.locate import diagnose
 from shared.feedback.report import hidden_report, public_report
-from shared.feedback.slips import child
+from shared.hints.locate import diagnose
+from shared.hints.slips import child
 from tests.shared.feedback.asking import cell, travelled, verdict_of
 
 

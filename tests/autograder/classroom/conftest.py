@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.classroom.record import create_record
+from autograder.gradebook import create_record
 
 
 @pytest.fixture

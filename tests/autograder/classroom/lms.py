@@ -3,11 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from autograder.classroom.class_sheet import ClassSheet
-from autograder.classroom.downloads import read_download
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.grading import store_result
-from autograder.classroom.record.unit import set_outline
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.grading import store_result
+from autograder.gradebook.unit import set_outline
+from autograder.lms.class_sheet import ClassSheet
+from autograder.lms.downloads import read_download
 from autograder.runner.upload import upload_digest
 from tests.autograder.classroom.made_up import OUTLINE, mark, result
 from tests.autograder.classroom.sheets import command

@@ -2,17 +2,17 @@
 
 import hashlib
 
-from autograder.classroom.entries import Entry
-from autograder.classroom.people import Person
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.grading import store_result
-from autograder.classroom.record.marks import Mark, answer_of, save_marks
-from autograder.classroom.record.outline import Outline
-from autograder.classroom.record.totals import standings
-from autograder.classroom.record.unit import set_outline
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.grading import store_result
+from autograder.gradebook.marks import Mark, answer_of, save_marks
+from autograder.gradebook.outline import Outline
+from autograder.gradebook.totals import standings
+from autograder.gradebook.unit import set_outline
+from autograder.lms.entries import Entry
+from autograder.lms.people import Person
 from autograder.runner.result import Mistake, QuestionResult, Result, State, Status
 from shared.feedback.suite import Item
-from shared.reading.written import WrittenAnswer
+from shared.notebook.written import WrittenAnswer
 
 OUTLINE = Outline(
     unit="mini",

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from autograder.classroom.downloads import read_download
-from autograder.classroom.entries import EARLIER_WORK
-from autograder.classroom.record.grading import store_result
-from autograder.classroom.record.submissions import get_submission
+from autograder.gradebook.grading import store_result
+from autograder.gradebook.submissions import get_submission
+from autograder.lms.downloads import read_download
+from autograder.lms.entries import EARLIER_WORK
 from autograder.runner.result import Result, Status
 from autograder.runner.upload import Upload
 from tests.autograder.classroom import lms

@@ -9,9 +9,9 @@ import psutil
 import pytest
 from filelock import FileLock
 
-from autograder.classroom.record import open_record
-from autograder.classroom.record.totals import standings
 from autograder.errors import FairlabError
+from autograder.gradebook import open_record
+from autograder.gradebook.totals import standings
 from tests.autograder.classroom.sheets import by, command, rows, type_in
 from tests.support.course import BIN, Graded, fairlab, write_upload
 

@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from autograder.classroom.downloads import read_download
-from autograder.classroom.entries import EARLIER_WORK
-from autograder.classroom.record.late import change_late_policy
-from autograder.classroom.record.submissions import attempts
-from autograder.classroom.record.totals import standings
 from autograder.errors import FairlabError
+from autograder.gradebook.late import change_late_policy
+from autograder.gradebook.submissions import attempts
+from autograder.gradebook.totals import standings
+from autograder.lms.downloads import read_download
+from autograder.lms.entries import EARLIER_WORK
 from tests.autograder.classroom import lms
 from tests.autograder.classroom.made_up import mark
 from tests.support.course import write_upload

@@ -6,13 +6,13 @@ from functools import partial
 
 import pytest
 
-from autograder.classroom.class_sheet import ClassSheet
-from autograder.classroom.grade_column import grade_column
-from autograder.classroom.record.grading import store_result
-from autograder.classroom.record.marks import Mark, save_marks
-from autograder.classroom.record.rubric import rubric
-from autograder.classroom.record.submissions import get_submission
 from autograder.errors import FairlabError
+from autograder.gradebook.grading import store_result
+from autograder.gradebook.marks import Mark, save_marks
+from autograder.gradebook.rubric import rubric
+from autograder.gradebook.submissions import get_submission
+from autograder.lms.class_sheet import ClassSheet
+from autograder.lms.grade_column import grade_column
 from autograder.runner.result import FailedCase, Result, StaffDetail, Status
 from tests.autograder.classroom import lms
 from tests.autograder.classroom.lms import marked

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom.gradebook import synchronize
-from autograder.classroom.people import Person
-from autograder.classroom.record import create_record
-from autograder.classroom.record.late import change_late_policy
-from autograder.classroom.record.marks import Mark, answer_of, save_marks
-from autograder.classroom.record.rubric import rubric
-from autograder.classroom.record.totals import standings
 from autograder.errors import FairlabError
+from autograder.gradebook import create_record
+from autograder.gradebook.late import change_late_policy
+from autograder.gradebook.marks import Mark, answer_of, save_marks
+from autograder.gradebook.rubric import rubric
+from autograder.gradebook.sheet import synchronize
+from autograder.gradebook.totals import standings
+from autograder.lms.people import Person
 from autograder.runner.result import Result, Status
 from tests.autograder.classroom.made_up import OUTLINE, hand_in, mark, person, result
 from tests.autograder.classroom.sheets import by, command, rows, save, type_in

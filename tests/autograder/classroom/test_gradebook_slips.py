@@ -2,9 +2,9 @@
 
 import pytest
 
-from autograder.classroom.gradebook import synchronize
-from autograder.classroom.record.totals import standings
 from autograder.errors import FairlabError
+from autograder.gradebook.sheet import synchronize
+from autograder.gradebook.totals import standings
 from tests.autograder.classroom.made_up import hand_in, mark, person, result
 from tests.autograder.classroom.sheets import by, command, rows, save, type_in
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from autograder.classroom.class_sheet import ClassSheet
-from autograder.classroom.downloads import read_download
-from autograder.classroom.grade_column import grade_column
-from autograder.classroom.people import spellings
 from autograder.errors import FairlabError
+from autograder.lms.class_sheet import ClassSheet
+from autograder.lms.downloads import read_download
+from autograder.lms.grade_column import grade_column
+from autograder.lms.people import spellings
 from tests.autograder.classroom.lms import exported, marked, rostered
 from tests.autograder.classroom.sheets import command, type_in
 from tests.support.course import write_upload

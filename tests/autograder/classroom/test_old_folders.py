@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from autograder.classroom.adoption import with_optional_points
-from autograder.classroom.downloads import read_download
-from autograder.classroom.gradebook.reading import TypedRow
 from autograder.classroom.opening import opened
-from autograder.classroom.people import Person
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.marks import content_of
-from autograder.classroom.record.rubric import rubric
-from autograder.classroom.record.totals import standings
 from autograder.errors import FairlabError
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.marks import content_of
+from autograder.gradebook.rubric import rubric
+from autograder.gradebook.sheet.reading import TypedRow
+from autograder.gradebook.totals import standings
+from autograder.lms.downloads import read_download
+from autograder.lms.people import Person
+from autograder.migrations.adoption import with_optional_points
 from autograder.runner.upload import upload_digest
 from tests.autograder.classroom.made_up import OUTLINE
 from tests.autograder.classroom.sheets import by, command, rows, save

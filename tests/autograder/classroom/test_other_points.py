@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.classroom.gradebook import synchronize
-from autograder.classroom.record.grading import hold_scores
-from autograder.classroom.record.overrides import set_override
-from autograder.classroom.record.scores import give_credit
-from autograder.classroom.record.totals import standings
 from autograder.errors import FairlabError
+from autograder.gradebook.grading import hold_scores
+from autograder.gradebook.overrides import set_override
+from autograder.gradebook.scores import give_credit
+from autograder.gradebook.sheet import synchronize
+from autograder.gradebook.totals import standings
 from tests.autograder.classroom.lms import exported
 from tests.autograder.classroom.made_up import OUTLINE, hand_in, mark, person, result, totals
 from tests.autograder.classroom.sheets import command, rows, type_in

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.classroom.entries import Entry
 from autograder.classroom.reasons import lines_of
-from autograder.classroom.record import FILE, open_record
-from autograder.classroom.record.enrolment import enrol
-from autograder.classroom.record.grading import hold_scores, moves
-from autograder.classroom.record.history import history
-from autograder.classroom.record.marks import (
+from autograder.errors import FairlabError
+from autograder.gradebook import FILE, open_record
+from autograder.gradebook.enrolment import enrol
+from autograder.gradebook.grading import hold_scores, moves
+from autograder.gradebook.history import history
+from autograder.gradebook.marks import (
     Conflict,
     Mark,
     answer_of,
@@ -20,15 +20,15 @@ from autograder.classroom.record.marks import (
     save_marks,
     used_comments,
 )
-from autograder.classroom.record.overrides import remove_override, set_override
-from autograder.classroom.record.rubric import add_item, edit_item, remove_item, rubric
-from autograder.classroom.record.scores import give_credit
-from autograder.classroom.record.students import one_student
-from autograder.classroom.record.totals import standing_of, standings
-from autograder.classroom.record.unit import set_outline
-from autograder.errors import FairlabError
+from autograder.gradebook.overrides import remove_override, set_override
+from autograder.gradebook.rubric import add_item, edit_item, remove_item, rubric
+from autograder.gradebook.scores import give_credit
+from autograder.gradebook.students import one_student
+from autograder.gradebook.totals import standing_of, standings
+from autograder.gradebook.unit import set_outline
+from autograder.lms.entries import Entry
 from autograder.runner.result import Result, Status
-from shared.reading.written.record import Stray, WrittenAnswer
+from shared.notebook.written.record import Stray, WrittenAnswer
 from tests.autograder.classroom.made_up import OUTLINE, hand_in, mark, person, result
 
 ANN, BOB = person("Ann Lee", "1"), person("Bob Ray", "2")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom.rendering import code, inline, markdown, written_answer
-from autograder.classroom.rendering.prose import html
-from shared.reading.written import AddedCell, Picture, WrittenAnswer
+from autograder.site.rendering import code, inline, markdown, written_answer
+from autograder.site.rendering.prose import html
+from shared.notebook.written import AddedCell, Picture, WrittenAnswer
 
 PNG = "data:image/png;base64,iVBORw0KGgo="
 ACTIVE = [
@@ -117,7 +117,7 @@ def test_text_past_a_limit_is_shown_as_typed(text):
 
 
 def test_a_picture_that_is_shown_many_times_cannot_swell_the_page(monkeypatch):
-    monkeypatch.setattr("autograder.classroom.rendering.prose.MAX_PICTURE_CHARACTERS", 2 * len(PNG))
+    monkeypatch.setattr("autograder.site.rendering.prose.MAX_PICTURE_CHARACTERS", 2 * len(PNG))
     assert markdown("![](a) " * 9, {"a": PNG}).count(PNG) == 2
 
 

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom.record import create_record
-from autograder.classroom.record.course import CourseSource, set_course
-from autograder.classroom.record.grading import hold_scores, moves
-from autograder.classroom.record.history import history
-from autograder.classroom.record.movement import begin_run, end_run
-from autograder.classroom.record.overrides import set_override
-from autograder.classroom.record.students import one_student
-from autograder.classroom.record.totals import standings
 from autograder.classroom.summary import holding_summary
 from autograder.errors import FairlabError
+from autograder.gradebook import create_record
+from autograder.gradebook.course import CourseSource, set_course
+from autograder.gradebook.grading import hold_scores, moves
+from autograder.gradebook.history import history
+from autograder.gradebook.movement import begin_run, end_run
+from autograder.gradebook.overrides import set_override
+from autograder.gradebook.students import one_student
+from autograder.gradebook.totals import standings
 from autograder.runner.result import Result, Status
 from tests.autograder.classroom.made_up import OUTLINE, hand_in, mark, person, result
 from tests.autograder.classroom.sheets import command, type_in

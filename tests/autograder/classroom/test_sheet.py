@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.classroom.sheet import Sheet, as_text, heading_key, read_sheet
-from autograder.classroom.times import read_time
+from autograder.lms.sheet import Sheet, as_text, heading_key, read_sheet
+from autograder.lms.times import read_time
 
 
 def read(path):

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.classroom.record import create_record
-from autograder.classroom.similarity import write_similarity
-from autograder.classroom.similarity.leads import MAX_LEADS, Fault, Work, find_leads
-from autograder.classroom.similarity.passages import matching_lines, matching_spans
-from autograder.classroom.similarity.shapes import shapes
-from autograder.classroom.similarity.works import SOLUTION, own_answers
+from autograder.gradebook import create_record
+from autograder.similarity import write_similarity
+from autograder.similarity.leads import MAX_LEADS, Fault, Work, find_leads
+from autograder.similarity.passages import matching_lines, matching_spans
+from autograder.similarity.shapes import shapes
+from autograder.similarity.works import SOLUTION, own_answers
 from benchmarks.answer_pool import WRITTEN, pool_of
 from benchmarks.disguises import rearranged, renamed, reworded
 from benchmarks.similarity import independent_students

@@ -24,7 +24,7 @@ STEPS = [
     "autograder.runner.sandbox.tempfile.TemporaryFile",
     "autograder.runner.sandbox.pickle.dump",
     "autograder.runner.sandbox.is_readable",
-    "shared.reading.examine.judge",
+    "shared.execution.examine.judge",
     "autograder.runner.grade.public_message",
     "autograder.runner.marking.hidden_report",
 ]

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
-from autograder.classroom.people import Person
-from autograder.classroom.record import create_record, open_record
-from autograder.classroom.record.late import change_late_policy
-from autograder.classroom.record.students import one_student
-from autograder.classroom.record.totals import standing_of
-from autograder.classroom.similarity import write_similarity
+from autograder.gradebook import create_record, open_record
+from autograder.gradebook.late import change_late_policy
+from autograder.gradebook.students import one_student
+from autograder.gradebook.totals import standing_of
+from autograder.lms.people import Person
 from autograder.runner.result import FailedCase, Result, StaffDetail, State, Status
+from autograder.similarity import write_similarity
 from benchmarks.answer_pool import WRITTEN
 from tests.autograder.classroom.made_up import hand_in, result
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
-from autograder.classroom.record import open_record
+from autograder.gradebook import open_record
 from autograder.site.report import write_report
 from tests.autograder.classroom.sheets import command, type_in
 from tests.autograder.site.small_class import TOKEN, standing

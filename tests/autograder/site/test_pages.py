@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from autograder.classroom.record import create_record, open_record
-from autograder.classroom.record.scores import give_credit
+from autograder.gradebook import create_record, open_record
+from autograder.gradebook.scores import give_credit
 from autograder.runner.result import Mistake, Result, Status
 from autograder.site.app import create_app
 from autograder.site.outcomes import outcomes_of

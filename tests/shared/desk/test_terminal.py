@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 
-from shared.reading.handout import Handout
-from shared.reading.written.read import answers_in
+from shared.notebook.handout import Handout
+from shared.notebook.written.read import answers_in
 from tests.support.course import BIN, unzip
 from tests.support.desk import PNG, PNG_TEXT, add_below, replace_in
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from shared.desk.saved import Saved
 from shared.desk.update.merge import merge
-from shared.reading.handout import Handout
-from shared.reading.written.read import answers_in
+from shared.notebook.handout import Handout
+from shared.notebook.written.read import answers_in
 from tests.support.course import unzip
 from tests.support.desk import (
     PNG_TEXT,

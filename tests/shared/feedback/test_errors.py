@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from shared.feedback.causes.error_kinds import KINDS
 from shared.feedback.suite import load_checks
+from shared.hints.causes.error_kinds import KINDS
 from tests.shared.feedback.asking import causes, cell, question, told, verdict_of
 
 CASES = question(lambda m, v: m.sum() + v.sum(), (np.arange(6.0).reshape(2, 3), np.array([1, 0])))

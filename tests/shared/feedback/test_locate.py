@@ -5,10 +5,10 @@ from textwrap import indent
 import numpy as np
 import pytest
 
-from shared.feedback import locate
-from shared.feedback.locate import diagnose, search, with_slip
 from shared.feedback.report import hidden_report, public_report
-from shared.feedback.slips import child
+from shared.hints import locate
+from shared.hints.locate import diagnose, search, with_slip
+from shared.hints.slips import child
 from tests.shared.feedback.asking import cell, question, travelled, verdict_of
 
 pytestmark = pytest.mark.skipif(not child.can_fork(), reason="edits are tried in a fork")

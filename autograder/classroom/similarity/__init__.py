@@ -1,5 +1,0 @@
-"""Leads on copied work: pairs of uploads that are more alike than chance explains."""
-
-from autograder.classroom.similarity.sheet import write_similarity
-
-__all__ = ["write_similarity"]

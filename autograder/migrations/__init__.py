@@ -1,0 +1,1 @@
+"""Convert what an earlier release stored. No other package knows an older format."""

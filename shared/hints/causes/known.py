@@ -1,0 +1,109 @@
+"""Recognise a known mistake by its recorded results, alone or beside a second slip."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from shared.feedback.case_verdict import CaseVerdict, same_result
+from shared.feedback.cases import CaseSet, RecordedCase, RecordedMistake
+from shared.feedback.observe import Outcome
+from shared.feedback.tables import Table
+from shared.feedback.values import is_numeric
+from shared.hints.causes import Cause
+from shared.hints.causes.repacking import HOW, repacked
+
+
+def exact_mistake(cases: CaseSet, verdicts: list[CaseVerdict]) -> RecordedMistake | None:
+    """The known mistake that gives the same outcome on every case, if only one does."""
+    matches = _matching(cases, [verdict.outcome for verdict in verdicts])
+    return matches[0] if len(matches) == 1 else None
+
+
+def with_a_second_slip(cases: CaseSet, verdicts: list[CaseVerdict]) -> list[Cause]:
+    """A known mistake that fits but for a changed argument, for the packing, or for some cases."""
+    outcomes = [verdict.outcome for verdict in verdicts]
+    if mistake := one_of(_matching(cases, [replace(o, changed="") for o in outcomes])):
+        return [Cause(mistake.name, mistake.feedback)]
+    if not any(is_telling(outcome.value) or outcome.repacked for outcome in outcomes):
+        return []
+    packings = [repacked(cases, verdict) for verdict in verdicts]
+    for way in packings[0]:
+        name = way.split(" ")[0]
+        if name in HOW and all(way in values for values in packings):
+            others = [Outcome(values[way]) for values in packings]
+            if any(is_telling(o.value) for o in others) and (m := one_of(_matching(cases, others))):
+                return [Cause(m.name, m.feedback), Cause(name, f"Apart from that, {HOW[name]}")]
+    return _on_some_cases(cases, verdicts)
+
+
+def one_of(mistakes: list[RecordedMistake]) -> RecordedMistake | None:
+    """The first, if they all tell the student the same."""
+    return mistakes[0] if len({mistake.feedback for mistake in mistakes}) == 1 else None
+
+
+def is_telling(value: Any) -> bool:
+    """Whether two different programs are unlikely to give this value by chance."""
+    if isinstance(value, dict):
+        return any(map(is_telling, value.values()))
+    if isinstance(value, Table):
+        return any(is_telling(cell) for row in value.cells for cell in row)
+    if isinstance(value, list):
+        return len(value) >= 3 or any(map(is_telling, value))
+    if not is_numeric(value):
+        return False
+    numbers = np.asarray(value, float)
+    numbers = numbers[np.abs(numbers) < 1e15]
+    # Small cases are full of halves, thirds and fifths.
+    is_unround = np.abs(numbers * 60 - np.round(numbers * 60)) > 0.01
+    return bool(is_unround.any()) or len(np.unique(numbers.round(6))) >= 3
+
+
+def _matching(cases: CaseSet, outcomes: list[Outcome]) -> list[RecordedMistake]:
+    # Any typo raises on every case, so errors alone identify nothing.
+    if all(outcome.raised for outcome in outcomes):
+        return []
+    return [
+        mistake
+        for mistake in cases.mistakes
+        if all(
+            _same(cases, *triple)
+            for triple in zip(cases.cases, outcomes, mistake.outcomes, strict=True)
+        )
+    ]
+
+
+def _on_some_cases(cases: CaseSet, verdicts: list[CaseVerdict]) -> list[Cause]:
+    explained = [(mistake, _explained_by(mistake, cases, verdicts)) for mistake in cases.mistakes]
+    most = max((len(names) for _, names in explained), default=0)
+    best = [(mistake, names) for mistake, names in explained if len(names) == most]
+    if not most or not (mistake := one_of([mistake for mistake, _ in best])):
+        return []
+    message = (
+        f'On the case "{best[0][1][0]}" your result is that of a common mistake. '
+        f"{mistake.feedback} That does not explain every case, so more remains."
+    )
+    return [Cause(mistake.name, message, is_symptom=True)]
+
+
+def _explained_by(
+    mistake: RecordedMistake, cases: CaseSet, verdicts: list[CaseVerdict]
+) -> list[str]:
+    """The failed cases with this mistake's result. None, if the answer passes one that it fails."""
+    names = []
+    for verdict, recorded in zip(verdicts, mistake.outcomes, strict=True):
+        outcome = replace(verdict.outcome, changed=recorded.changed)
+        is_same = _same(cases, verdict.case, outcome, recorded)
+        if not verdict.fault and not is_same:
+            return []
+        if verdict.fault and is_same and is_telling(outcome.value):
+            names.append(verdict.case.name)
+    return names
+
+
+def _same(cases: CaseSet, case: RecordedCase, got: Outcome, recorded: Outcome) -> bool:
+    if got.error != recorded.error or bool(got.changed) != bool(recorded.changed):
+        return False
+    if got.error:
+        return got.error != "Unmet" or got.detail == recorded.detail
+    return same_result(cases, case, got.value, recorded.value)

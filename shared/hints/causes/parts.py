@@ -1,0 +1,91 @@
+"""A result part by part, over all the cases, beside what was expected."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from shared.feedback.case_verdict import CaseVerdict
+from shared.feedback.cases import CaseSet, RecordedCase
+from shared.feedback.compare import conformed, difference, paired_parts
+from shared.feedback.display import show_cell
+from shared.feedback.tables import Table
+from shared.feedback.values import is_numeric, to_plain
+from shared.hints.causes import Cause
+
+MAX_PARTS = 4  # a longer list is a sequence, whose items have no meanings of their own
+
+
+@dataclass(frozen=True)
+class Part:
+    """One part of the result of one case."""
+
+    case: RecordedCase
+    got: Any
+    expected: Any
+    is_right: bool
+
+
+def parts_by_place(cases: CaseSet, verdicts: list[CaseVerdict]) -> dict[str, list[Part]]:
+    """Of the cases that returned. The keys, such as "item 1", come from the expected values."""
+    places = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.outcome.error:
+            continue
+        case = verdict.case
+        got = conformed(verdict.outcome.value, case.expected, cases.order)
+        for place, mine, theirs in _split(got, case.expected):
+            is_right = not verdict.fault or not difference(mine, theirs, cases.tolerance_of(case))
+            places[place].append(Part(case, mine, theirs, is_right))
+    return places
+
+
+def described(name: str, place: str, words: str, is_symptom: bool = True) -> Cause:
+    """A hidden case's keys and column labels may be hidden inputs, so its place is not told."""
+    if not place:
+        return Cause(name, f"Your result {words}", is_symptom=is_symptom)
+    return Cause(
+        name, f"In your result, {place} {words}", f"Part of your result {words}", is_symptom
+    )
+
+
+def _split(got: Any, expected: Any) -> Iterator[tuple[str, Any, Any]]:
+    is_sequence = isinstance(expected, list) and (
+        len(expected) > MAX_PARTS or all(isinstance(item, list | str) for item in expected)
+    )
+    if is_sequence:
+        yield "", got, expected
+        return
+    for place, mine, theirs in paired_parts(got, expected, ""):
+        place = place.removesuffix(": ").replace(": ", ", ")
+        place = place if not place or place.startswith("item ") else f'"{place}"'
+        if _have_same_labels(mine, theirs):
+            for position, name in enumerate(theirs.columns):
+                column = "" if theirs.is_series else f'the column "{show_cell(name)}"'
+                label = " of ".join(filter(None, [column, place]))
+                yield label, _column(mine, position), _column(theirs, position)
+        else:
+            yield place, _listed(mine), _listed(theirs)
+
+
+def _have_same_labels(got: Any, expected: Any) -> bool:
+    if not isinstance(got, Table) or not isinstance(expected, Table):
+        return False
+    same_kind = got.is_series == expected.is_series
+    return same_kind and got.rows == expected.rows and got.columns == expected.columns
+
+
+def _column(table: Table, position: int) -> Any:
+    return to_plain([np.nan if cell is None else cell for cell in table.column(position)])
+
+
+def _listed(value: Any) -> Any:
+    return to_plain(value) if isinstance(value, tuple | np.generic) else value
+
+
+def are_comparable(part: Part) -> bool:
+    """Whether both sides are numbers, in one shape."""
+    both = is_numeric(part.got) and is_numeric(part.expected)
+    return both and np.shape(part.got) == np.shape(part.expected)

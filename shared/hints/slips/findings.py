@@ -1,0 +1,165 @@
+"""What a search found, as plain data that leaves the student's process, and what is said of it."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from shared.feedback.display import cut
+from shared.feedback.source import characters
+from shared.hints.slips.program import Piece
+
+MAX_FINDINGS = 40
+MAX_SPOTS = 3
+MAX_LINE = 200
+MAX_QUOTED = 50
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A stretch of one line of the student's code."""
+
+    function: str
+    number: int
+    line: str
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, piece: Piece, node: Any) -> "Spot":
+        """Of a node that spans several lines, its first."""
+        line = piece.lines[node.lineno - 1]
+        start, end = characters(line, node.col_offset), len(line.rstrip())
+        if isinstance(node, ast.arg):
+            end = start + len(node.arg)
+        elif node.end_lineno == node.lineno:
+            end = characters(line, node.end_col_offset)
+        return cls(piece.tree.name, node.lineno, line, start, end)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Spot":
+        name, line = str(data["function"])[:80], str(data["line"]).split("\n")[0]
+        start, end = (min(max(int(data[key]), 0), len(line)) for key in ("start", "end"))
+        return cls(name, int(data["number"]) % 10**6, line, start, end)
+
+    @property
+    def is_whole_line(self) -> bool:
+        rest = self.line[: self.start] + self.line[self.end :]
+        return not rest.split("#")[0].strip()
+
+    @property
+    def phrase(self) -> str:
+        text = self.line[self.start : self.end]
+        if self.is_whole_line:
+            return "this line"
+        return f"`{text}`" if len(text) <= MAX_QUOTED else "the marked part"
+
+
+def _shown(spots: list[Spot]) -> Iterator[str]:
+    """Each line once, with its stretches marked under it."""
+    for (function, number, line), group in groupby(spots, lambda s: (s.function, s.number, s.line)):
+        stretches = [range(spot.start, spot.end) for spot in group if not spot.is_whole_line]
+        if function:
+            yield f"  line {number}, in {function}"
+        yield f"    {cut(line.strip(), MAX_LINE)}"
+        if stretches and len(line) <= MAX_LINE:
+            columns = range(len(line) - len(line.lstrip()), len(line))
+            marks = ("^" if any(at in stretch for stretch in stretches) else " " for at in columns)
+            yield f"    {''.join(marks).rstrip()}"
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # a key of SENTENCES
+    spots: list[Spot]
+    mistakes: list[int] = field(default_factory=list)  # known ones, by their number
+    outcomes: list[Any] = field(default_factory=list)  # of the edited code on the hidden cases
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Finding":
+        spots = [Spot.from_json(spot) for spot in data["spots"][:MAX_SPOTS]]
+        if data["kind"] not in SENTENCES or not spots:
+            raise ValueError("this is no finding")
+        mistakes = [int(number) for number in data["mistakes"][:2]]
+        return cls(data["kind"], spots, mistakes, list(data["outcomes"]))
+
+    @property
+    def name(self) -> str:
+        return SENTENCES[self.kind][0]
+
+    def told(self, effect: str) -> str:
+        """`effect` is what a full mend does, such as "passes every public check"."""
+        phrase = self.spots[0].phrase
+        sentence = SENTENCES[self.kind][1].format(it=phrase, effect=effect)
+        return "\n".join([sentence, *_shown(self.spots)])
+
+
+LOCATED = "located_slip"
+# By kind of finding: the name of the cause, and what is said above the student's line.
+SENTENCES = {
+    "change": (LOCATED, "You are close. With a small change to {it}, your code {effect}:"),
+    "either": (
+        LOCATED,
+        "You are close. With a small change in any one of these places, your code {effect}:",
+    ),
+    "move": (
+        LOCATED,
+        "You are close. With this line in another place, or at another depth, your code {effect}:",
+    ),
+    "add": (LOCATED, "You are close. With one more short line next to this, your code {effect}:"),
+    "prepare": (
+        LOCATED,
+        "You are close. With one step done to {it} before it is used, your code {effect}:",
+    ),
+    "both": (LOCATED, "With a small change in each of these two places, your code {effect}:"),
+    "each": (LOCATED, "With the same small change in each marked place, your code {effect}:"),
+    "twice": (LOCATED, "With two small changes within {it}, your code {effect}:"),
+    "exchange": (LOCATED, "With a small change to this line and the next, your code {effect}:"),
+    "besides": (
+        LOCATED,
+        "More remains: your results are exactly those of that mistake only after a small change to "
+        "{it}.",
+    ),
+    "besides_any": (
+        LOCATED,
+        "More remains: your results are exactly those of that mistake only after a small change in "
+        "any one of these places.",
+    ),
+    "besides_each": (
+        LOCATED,
+        "More remains: your results are exactly those of that mistake only after the same small "
+        "change in each marked place.",
+    ),
+    "unused_argument": (
+        "unused_argument",
+        "Your function never uses {it}, and the right result depends on it. Where does it come in?",
+    ),
+    "overwritten_argument": (
+        "overwritten_argument",
+        "Here {it} gets a new value before the caller's has been used. Does it need two names?",
+    ),
+    "unused_value": (
+        "unused_value",
+        "You work out {it} and then never use it. Was it meant for a later line?",
+    ),
+    "overwritten": (
+        "overwritten_in_a_loop",
+        "Each round of the loop overwrites {it}, so only the last round counts. Should they all?",
+    ),
+    "first_nan": (
+        "nan_or_infinity",
+        "The first NaN or infinity comes from {it}. Which values go into it on the failing case?",
+    ),
+    "unsteady": (
+        "differs_between_calls",
+        "Called twice on the same case, your code gives two results. Does it keep something from "
+        "the call before, in a default argument, a global or its class? Or is it random, with no "
+        "seed?",
+    ),
+    "changes_here": ("changes_an_argument", "The change happens on this line:"),
+    "endless": (
+        "endless_loop",
+        "This loop was still running when your code was stopped. What should bring it to an end?",
+    ),
+}

@@ -1,0 +1,155 @@
+"""Edits that do not mend an answer, but get somewhere: the signs of two slips at once."""
+
+import ast
+import math
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+from shared.feedback.values import is_numeric
+from shared.hints.causes.known import is_telling, one_of
+from shared.hints.slips.bench import RIGHT, Reading, Trial
+from shared.hints.slips.program import Edit
+from shared.hints.slips.suspect import LIKELY, Suspect
+from shared.hints.slips.trace import can_be_disturbed, tracing
+
+
+@dataclass(frozen=True)
+class Lead:
+    trial: Trial
+    closeness: float
+    mistake: int | None  # the known one whose results it gives on every case
+    gained: list[int]  # the cases that it puts right, if it spoils none
+    is_progress: bool  # it spoils no case, and takes the results no further off
+
+    @property
+    def edit(self) -> Edit:
+        return self.trial.edit
+
+
+def leads_among(suspect: Suspect, trials: list[Trial], until: float) -> list[Lead]:
+    """Of the trials that have met the first case, the most promising there are rated first."""
+    first, before = suspect.order[0], suspect.before
+
+    def is_marked(trial: Trial) -> bool:
+        reading = trial.read(first)
+        return bool(reading.matches - before[first].matches) and not reading.error
+
+    def is_worth_rating(trial: Trial) -> bool:
+        if not trial.has_read(first) or (trial.read(first).error and not before[first].error):
+            return False
+        return trial.edit.cost <= LIKELY or is_marked(trial)
+
+    def promise(trial: Trial) -> tuple[bool, float]:
+        return not is_marked(trial), 0.2 * trial.edit.cost - trial.read(first).closeness
+
+    start = sum(reading.closeness for reading in before)
+    leads = []
+    for trial in sorted(filter(is_worth_rating, trials), key=promise):
+        if time.process_time() > until:
+            break
+        readings = [trial.read(number) for number in range(len(before))]
+        closeness = sum(reading.closeness for reading in readings)
+        is_progress = closeness >= start and not _spoils(before, readings)
+        mistake = _mistake(suspect, trial, readings)
+        lead = Lead(trial, closeness, mistake, _gained(before, readings), is_progress)
+        # With another slip still there, the right edit may well take the result further off.
+        is_different = trial.edit.cost < 2 and abs(closeness - start) > 1e-6
+        if lead.mistake is not None or closeness > start + 1e-6 or is_different:
+            leads.append(lead)
+    return sorted(leads, key=lambda lead: lead.edit.cost)
+
+
+def _spoils(before: list[Reading], after: list[Reading]) -> bool:
+    pairs = zip(before, after, strict=True)
+    return any(old.is_right > new.is_right or (new.error and not old.error) for old, new in pairs)
+
+
+def _gained(before: list[Reading], after: list[Reading]) -> list[int]:
+    if _spoils(before, after):
+        return []
+    return [n for n, reading in enumerate(after) if reading.is_right > before[n].is_right]
+
+
+def _mistake(suspect: Suspect, trial: Trial, readings: list[Reading]) -> int | None:
+    known = suspect.cases.mistakes
+    fitting = frozenset.intersection(*(reading.matches for reading in readings)) - {RIGHT}
+    fitting -= frozenset.intersection(*(reading.matches for reading in suspect.before))
+    if trial.edit.cost >= 4 or not one_of([known[number] for number in fitting]):
+        return None
+    outcomes = known[min(fitting)].outcomes
+    wrong = [o for o, reading in zip(outcomes, readings, strict=True) if not reading.is_right]
+    # Many programs get the same words wrong, so words must agree on several cases.
+    is_distinct = len(wrong) > 2 or all(
+        o.error or is_numeric(o.value) or isinstance(o.value, dict) or _has_numbers(o.value)
+        for o in wrong
+    )
+    is_clear = wrong and is_distinct and any(is_telling(outcome.value) for outcome in outcomes)
+    return min(fitting) if is_clear and not _mutes(suspect, trial.edit) else None
+
+
+def _has_numbers(value: object) -> bool:
+    return isinstance(value, list) and any(map(is_numeric, value))
+
+
+def _mutes(suspect: Suspect, edit: Edit) -> bool:
+    """Whether the edit cuts a term out, or leaves a variable with no effect on the result.
+
+    That can remove the student's slip, and put a mistake of our own making in its place.
+    """
+    reads, sources = _local_reads(edit), _sources_of_the_result(edit)
+    with edit.applied():
+        if (sources - _sources_of_the_result(edit)) & reads.keys():
+            return True
+        after = _local_reads(edit)
+        if after.total() < reads.total() or reads.keys() - after.keys():
+            return True
+        idle = _idle_variables(suspect)
+    if idle and any(not reading.error for reading in suspect.before):
+        idle -= _idle_variables(suspect)
+    return bool(idle)
+
+
+def _local_reads(edit: Edit) -> Counter[str]:
+    code = edit.piece.function.__code__
+    names = (node for node in ast.walk(edit.piece.tree) if isinstance(node, ast.Name))
+    read = (name.id for name in names if isinstance(name.ctx, ast.Load))
+    return Counter(name for name in read if name in code.co_varnames + code.co_cellvars)
+
+
+def _sources_of_the_result(edit: Edit) -> set[str]:
+    """The names that are returned, and those of each statement that may change one of them."""
+    returns = (node for node in ast.walk(edit.piece.tree) if isinstance(node, ast.Return))
+    sources = {name for node in returns for name in _names(node)}
+    for statement in reversed(edit.piece.tree.body):
+        changed = (node for node in ast.walk(statement) if _may_change_its_names(node))
+        if any(_names(node) & sources for node in changed):
+            sources |= _names(statement)
+    return sources
+
+
+def _may_change_its_names(node: ast.AST) -> bool:
+    """A target of an assignment does, and so does a call such as `found.append(x)`."""
+    return isinstance(node, ast.Expr) or isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+def _names(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+def _idle_variables(suspect: Suspect) -> set[str]:
+    """Those that can be given other numbers, and no case notices."""
+    numbers = [number for number in suspect.order if suspect.is_quick(number)]
+
+    def rating(number: int) -> float:
+        return suspect.bench.read(number, patience=10).closeness
+
+    with tracing(suspect.pieces) as trace:
+        plain = {number: rating(number) for number in numbers}
+        seen = [node for node, value in trace.sketches.items() if can_be_disturbed(value)]
+        idle = set()
+        for name in {node.id for node in seen if isinstance(node, ast.Name)}:
+            trace.disturbed = name
+            if all(math.isclose(rating(n), plain[n], abs_tol=1e-5) for n in numbers):
+                idle.add(name)
+    return idle

@@ -1,0 +1,1 @@
+"""Read a notebook: its cells, their tags and the written answers. Nothing here runs code."""
