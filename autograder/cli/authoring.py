@@ -1,0 +1,77 @@
+"""The commands that make a course and its units."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.cli.options import (
+    CourseFolder,
+    Out,
+    Units,
+    require_fork,
+)
+from autograder.course import open_course
+from autograder.errors import MissingLibrary
+
+
+def init(folder: Annotated[Path, typer.Argument(help="Where the course will live.")]) -> None:
+    """Make a course of your own, with a fresh secret seed."""
+    from autograder.scaffold import init_course
+
+    print(f"Wrote {init_course(folder)}. Keep it from students: it holds the term's seed.")
+    print("Set the course's name and policy there, then run `fairlab build` in that folder.")
+
+
+def build(
+    units: Units = None,
+    out: Out = Path("dist"),
+    vectors: Annotated[
+        str | None,
+        typer.Option(help="A word2vec or GloVe file, a text corpus, or a Hugging Face model."),
+    ] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Write each unit's student zip, autograder zip and solution notebook."""
+    opened = open_course(course)
+    from autograder.build import command
+
+    for line in command.build(opened, units or [], out, vectors):
+        print(line, flush=True)
+
+
+def new(
+    unit: Annotated[str, typer.Argument(help="The new unit's name, such as lab9.")],
+    copy: Annotated[
+        bool, typer.Option("--copy", help="Copy the bundled unit of that name, to change it.")
+    ] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Add a small working unit to the course."""
+    from autograder.scaffold import new_unit
+
+    for folder in new_unit(open_course(course), unit, copy):
+        print(f"Wrote {folder}")
+    print(f"Next: fairlab audit {unit}, then fairlab build {unit}")
+
+
+def audit(
+    units: Units = None,
+    seeds: Annotated[int, typer.Option(min=1, help="How many term seeds to try.")] = 50,
+    question: Annotated[list[str] | None, typer.Option(help="Only this question.")] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Measure the tests: wrong answers must lose points, and right ones must not."""
+    require_fork()
+    opened = open_course(course)
+    from autograder.audit import command
+
+    passed = []
+    for unit in units or opened.units:
+        try:
+            passed.append(command.audit(opened, unit, seeds, question or []))
+        except MissingLibrary as missing:
+            if units:
+                raise
+            print(f"Not audited: {missing}")
+    raise typer.Exit(0 if all(passed) else 1)
