@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from autograder.classroom.files import replace_file
 from autograder.classroom.messages import listing, titled
 from autograder.classroom.summary import left_out_of_groups, reweighting_summary
 from autograder.errors import FairlabError
+from autograder.files import write_atomically
 from autograder.gradebook import Record
 from autograder.gradebook.enrolment import enrol
 from autograder.gradebook.hand_ins import time_after
@@ -62,7 +62,7 @@ def export(
         dropped = [s for s in all_students(record, with_dropped=True) if s.dropped]
         owners, unmatched = _owners(listed, rows, everyone, dropped, all_sources(record))
         filled, left = _fill(listed.sheet, index, owners)
-        replace_file(out, listed.sheet.to_bytes())
+        write_atomically(out, listed.sheet.to_bytes())
         record.log(f"Exported {len(filled)} totals to {out.name}.")
     totals = f"{len(filled)} total{'s' * (len(filled) != 1)}"
     return [

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from autograder.classroom.files import replace_file
 from autograder.errors import FairlabError
+from autograder.files import write_atomically
 
 Row = dict[str, str]
 MAX_MB = 100
@@ -88,7 +88,7 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet:
 
 
 def write_sheet(path: Path, columns: list[str], rows: list[Row]) -> None:
-    replace_file(path, Sheet.of(path, columns, rows).to_bytes())
+    write_atomically(path, Sheet.of(path, columns, rows).to_bytes())
 
 
 def heading_key(heading: str) -> str:

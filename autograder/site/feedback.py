@@ -9,9 +9,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from autograder.classroom.export import final_standings
-from autograder.classroom.files import distinct, file_name, replace_file
 from autograder.classroom.messages import titled
 from autograder.classroom.reasons import lines_of, notes_on_total
+from autograder.files import distinct, file_name, write_atomically
 from autograder.gradebook import Record
 from autograder.gradebook.marks import content_of
 from autograder.gradebook.submissions import result_of
@@ -44,7 +44,7 @@ def write_feedback(record: Record, folder: Path, unmarked_as_zero: bool = False)
     zipped, left_out = {}, []
     for name, standing in pages.items():
         content = page(record, standing)
-        replace_file(folder / name, content)
+        write_atomically(folder / name, content)
         if not for_lms:
             zipped[name] = content
         elif path := standing.student.feedback_path:
@@ -55,7 +55,7 @@ def write_feedback(record: Record, folder: Path, unmarked_as_zero: bool = False)
         ):
             left_out.append(standing.student.label)
     archive = Path(f"{folder if folder.name.strip('.') else folder.resolve()}.zip")
-    replace_file(archive, _zip(zipped))
+    write_atomically(archive, _zip(zipped))
     record.log(f"Wrote {len(pages)} feedback pages.")
     lists = {
         "Not in the zip, since the LMS has no file of theirs to answer": left_out,

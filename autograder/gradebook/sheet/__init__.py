@@ -7,8 +7,8 @@ that row was typed, and no other cell is read, so an old copy of the sheet undoe
 import hashlib
 from pathlib import Path
 
-from autograder.classroom.files import replace_file
 from autograder.errors import FairlabError
+from autograder.files import write_atomically
 from autograder.gradebook import Record
 from autograder.gradebook.sheet.edits import take_edits
 from autograder.gradebook.sheet.reshuffles import Reshuffle
@@ -36,8 +36,8 @@ def synchronize(record: Record, read: bool = True, as_typed: bool = False) -> li
             break
     if new != old:
         if old:
-            replace_file(path.with_name(PREVIOUS), old)
-        replace_file(path, new)
+            write_atomically(path.with_name(PREVIOUS), old)
+        write_atomically(path, new)
     return notes
 
 

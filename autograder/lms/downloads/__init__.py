@@ -5,8 +5,8 @@ import zipfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.classroom.files import distinct
 from autograder.errors import FairlabError
+from autograder.files import distinct
 from autograder.lms.downloads import gradescope
 from autograder.lms.downloads.assembling import assemble
 from autograder.lms.downloads.folder import plain_entries

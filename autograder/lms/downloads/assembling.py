@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path, PurePath
 
-from autograder.classroom.files import file_name
+from autograder.files import file_name
 from autograder.lms.downloads.attempts import Files, choose_attempt, has_name_of
 from autograder.lms.downloads.folder import plain_entries
 from autograder.lms.downloads.names import FORMATS, Piece

@@ -1,18 +1,21 @@
-"""Writing a file whole or not at all, and naming one after a person."""
+"""Write a file whole or not at all, and make safe names for files."""
 
 import os
 import re
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 MAX_NAME_BYTES = 150
 
 
-def replace_file(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Replace the file at `path` in one step. A `private` file is readable by its owner alone."""
+    mode = 0o600 if private else 0o666
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with draft.open("wb") as file:
+        with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
@@ -24,13 +27,13 @@ def replace_file(path: Path, content: bytes) -> None:
 
 
 def file_name(text: str) -> str:
-    """Letters, digits and hyphens, joined by underscores."""
+    """Return the letters, digits and hyphens of `text`, with underscores between its words."""
     name = "_".join(re.findall(r"[\w-]+", text))
     return name.encode()[:MAX_NAME_BYTES].decode(errors="ignore") or "_"
 
 
 def distinct(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:
-    """A name that is taken, in any case, gains an underscore."""
+    """Return `names`, adding underscores to each that is already taken in any letter case."""
     taken, found = set(reserved), []
     for name in names:
         while name.casefold() in taken:
