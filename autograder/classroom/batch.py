@@ -16,6 +16,7 @@ from tqdm import tqdm
 from autograder.errors import FairlabError
 from autograder.runner.grade import failed, grade, refused
 from autograder.runner.grading import Grading
+from autograder.runner.notes import Refusal, RefusalKind
 from autograder.runner.result import Result, Status
 from autograder.runner.sandbox import Sandbox
 from autograder.runner.upload import upload_digest
@@ -122,7 +123,9 @@ def _end_with_parent() -> None:
 
 def _grade(upload: Path | None, known: Result | None, locate: bool) -> Result:
     if upload is None:
-        return refused("The download has no files for it.", _grading)
+        return refused(
+            Refusal(RefusalKind.NO_NOTEBOOK, "The download has no files for it."), _grading
+        )
     only = _changed(known, _grading) if known else None
     result = grade(upload, _grading, _sandbox, only, locate)
     if known is None or result.status is not Status.GRADED:

@@ -11,6 +11,7 @@ from autograder.gradebook.marks import answer_of, store_mark
 from autograder.gradebook.reweighting import Earlier, earlier_points, set_earlier_points
 from autograder.gradebook.students import Student, all_students
 from autograder.gradebook.submissions import get_submission
+from autograder.runner.notes import NoteKind
 from autograder.runner.result import Result, State, Status
 from shared.notebook.written import WrittenAnswer
 
@@ -157,7 +158,7 @@ def _concerns(result: Result) -> list[str]:
         return [f"It could not be graded. {result.refusal}"]
     if result.status is Status.GRADER_ERROR:
         return [f"The autograder failed, so there is no score.\n{result.error}".strip()]
-    concerns = [note for note in result.notes if not note.startswith("Ignored")]
+    concerns = [str(note) for note in result.notes if note.kind is not NoteKind.OURS_IGNORED]
     questions = result.questions.values()
     for state, trouble in _TROUBLES.items():
         if names := [question.name for question in questions if question.state is state]:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from autograder.runner.grading import Grading
+from autograder.runner.notes import Note, NoteKind, RefusalKind
 from autograder.runner.upload import File, Refused, Upload
-from shared.execution.own_files import OwnFiles, choose_files, past_the_limit
+from shared.execution.own_files import OwnFiles, choose_files
 from shared.execution.program import Program
 from shared.execution.slices import Slicer
 from shared.execution.syntax import parse_python
@@ -91,7 +92,7 @@ class _Contents:
             self.others.append(f"{file.path} is neither a notebook nor a Python script.")
 
 
-def choose_work(place: Path, suite: Grading) -> tuple[Work, dict[str, bytes], list[str]]:
+def choose_work(place: Path, suite: Grading) -> tuple[Work, dict[str, bytes], list[Note]]:
     """The work to grade, the upload's files by path, and what the student is told of the choice."""
     upload, contents = Upload(place), _Contents()
     for file in upload:
@@ -114,13 +115,19 @@ def choose_work(place: Path, suite: Grading) -> tuple[Work, dict[str, bytes], li
         causes = causes or contents.others or [_why_not(work, suite) for work in works]
         raise Refused(
             "\n".join(causes[:5] or ["The upload is empty: it holds no notebook."])
-            + f"\nSave {suite.unit}.ipynb, and upload it, or the zip that its last cell writes."
+            + f"\nSave {suite.unit}.ipynb, and upload it, or the zip that its last cell writes.",
+            RefusalKind.UNREADABLE
+            if unreadable
+            else RefusalKind.OTHER_UNIT
+            if any(_other_unit(work, suite) for work in works)
+            else RefusalKind.NO_NOTEBOOK,
         )
-    notes = [*map(past_the_limit, chosen.left_out[:5]), *unreadable[:5]]
+    notes = [Note(NoteKind.FILE_LEFT_OUT, (name,)) for name in chosen.left_out[:5]]
+    notes += [Note(NoteKind.UNREADABLE_FILE, (cause,)) for cause in unreadable[:5]]
     if rest := [w.path for w in works if w is not chosen and (w.is_notebook or w in worked)]:
-        notes.insert(0, f"Not graded: {', '.join(map(str, rest[:10]))}.")
-    if folders := " and ".join(f"{name}/" for name in sorted(contents.ours)):
-        notes.insert(0, f"Ignored: {folders} in the upload. The grader uses its own.")
+        notes.insert(0, Note(NoteKind.NOT_GRADED, tuple(map(str, rest[:10]))))
+    if folders := tuple(f"{name}/" for name in sorted(contents.ours)):
+        notes.insert(0, Note(NoteKind.OURS_IGNORED, folders))
     return chosen, {name: file.content for name, file in contents.files.items()}, notes
 
 
@@ -185,7 +192,8 @@ def _one_of(works: list[Work], suite: Grading) -> Work:
         names = " and ".join(str(work.path) for work in works[:10])
         raise Refused(
             f"The upload holds different worked copies: {names}. Upload only the one that "
-            f"you want graded, or give it alone the name {suite.unit}.ipynb."
+            f"you want graded, or give it alone the name {suite.unit}.ipynb.",
+            RefusalKind.SEVERAL_COPIES,
         )
     return max(works, key=lambda w: (w.is_notebook, sum(len(c.source) for c in w.program.cells)))
 

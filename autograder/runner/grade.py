@@ -9,7 +9,8 @@ from pathlib import Path
 from autograder.runner.grading import Grading
 from autograder.runner.intake import Submission, take_in
 from autograder.runner.marking import marked, unmade
-from autograder.runner.result import QuestionResult, Result, Status
+from autograder.runner.notes import Note, NoteKind, Refusal
+from autograder.runner.result import QuestionResult, Result, State, Status
 from autograder.runner.sandbox import Sandbox, no_room
 from autograder.runner.upload import Refused
 from shared.execution.examine import Attempt, Examination
@@ -19,10 +20,6 @@ from shared.execution.session import Setting
 from shared.hints.locate import with_slip
 
 BUDGET_SECONDS = 420  # of Gradescope's 600; the search for slips has a minute of its own
-_OUTDATED = (
-    "This notebook is from another version of the student zip. README.md in the newest zip says "
-    "how to update it and keep your work."
-)
 
 
 def grade(
@@ -44,7 +41,7 @@ def grade(
         for question in _questions(submission, grading, sandbox, names, locate, budget):
             questions[question.name] = question
     except Refused as refusal:
-        return refused(str(refusal), grading)
+        return refused(Refusal(refusal.kind, str(refusal)), grading)
     except Exception as error:
         return replace(failed(error, grading), questions=questions)
     return replace(
@@ -52,12 +49,14 @@ def grade(
         file=submission.file,
         notes=(*submission.notes, *_notes(submission, grading, sandbox)),
         questions={name: questions[name] for name in names},
+        untouched=all(question.state is State.UNANSWERED for question in questions.values())
+        and not any(answer.answered for answer in submission.written.values()),
         written=submission.written,
         confinement=sandbox.confinement.name,
     )
 
 
-def refused(reason: str, grading: Grading) -> Result:
+def refused(reason: Refusal, grading: Grading) -> Result:
     return replace(_result(Status.REFUSED, grading), refusal=reason)
 
 
@@ -120,17 +119,17 @@ def _located(exam: Examination, attempts: dict[str, Attempt], audience: str) -> 
     return located
 
 
-def _notes(submission: Submission, grading: Grading, sandbox: Sandbox) -> Iterator[str]:
+def _notes(submission: Submission, grading: Grading, sandbox: Sandbox) -> Iterator[Note]:
     if submission.is_outdated:
-        yield _OUTDATED
+        yield Note(NoteKind.OUTDATED)
     blank = [
         item.number
         for name, item in grading.written.items()
         if not submission.written[name].answered and not item.optional
     ]
     if blank:
-        yield f"No answer was found to these written questions: {', '.join(blank)}."
+        yield Note(NoteKind.BLANK_WRITTEN, tuple(blank))
     if sandbox.confinement.name == "none":
-        yield f"This ran unconfined, because {sandbox.confinement.why_not}."
+        yield Note(NoteKind.UNCONFINED)
     elif sandbox.confinement.name == "user" and not sandbox.filtered:
-        yield "This ran with its network access unconfined, because seccomp is missing."
+        yield Note(NoteKind.NETWORK_OPEN)

@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.runner.choose import choose_work
 from autograder.runner.forks import Fork, is_readable
 from autograder.runner.grading import Grading
+from autograder.runner.notes import Note
 from autograder.runner.upload import Refused
 from shared.execution.limits import Limits
 from shared.execution.own_files import OwnFiles
@@ -33,7 +34,7 @@ _TOO_LARGE = (
 @dataclass(frozen=True)
 class Submission:
     file: str
-    notes: list[str]
+    notes: list[Note]
     program: Program
     files: OwnFiles
     written: dict[str, WrittenAnswer]

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import Enum
 from typing import Any
 
+from autograder.runner.notes import HOLDING, Note, Refusal
 from shared.notebook.written import WrittenAnswer
 
 
@@ -107,8 +108,9 @@ class Result:
     status: Status
     unit: str = ""
     file: str = ""  # the file of the upload that was graded
-    notes: tuple[str, ...] = ()  # for the student, on the upload as a whole
-    refusal: str = ""  # the cause and what to do, if it was refused
+    notes: tuple[Note, ...] = ()  # on the upload as a whole
+    refusal: Refusal | None = None
+    untouched: bool = False  # no answer of either kind is written
     error: str = ""  # for staff, if the grader failed
     questions: dict[str, QuestionResult] = field(default_factory=dict)
     written: dict[str, WrittenAnswer] = field(default_factory=dict)
@@ -126,6 +128,11 @@ class Result:
     def max_score(self) -> float:
         return round(float(sum(question.max_score for question in self.questions.values())), 2)
 
+    @property
+    def holds(self) -> tuple[Note, ...]:
+        """The reasons why the score may be too low, so that the total must be held."""
+        return tuple(note for note in self.notes if note.kind in HOLDING)
+
     def to_json(self) -> dict[str, Any]:
         written = {name: answer.to_json() for name, answer in self.written.items()}
         return asdict(replace(self, written={})) | {"written": written}
@@ -134,7 +141,8 @@ class Result:
     def from_json(cls, data: dict[str, Any]) -> "Result":
         records: dict[str, Any] = {
             "status": Status(data["status"]),
-            "notes": tuple(data["notes"]),
+            "notes": tuple(map(Note.from_json, data["notes"])),
+            "refusal": data["refusal"] and Refusal.from_json(data["refusal"]),
             "questions": {n: QuestionResult.from_json(q) for n, q in data["questions"].items()},
             "written": {n: WrittenAnswer.from_json(n, a) for n, a in data["written"].items()},
         }

@@ -4,17 +4,20 @@ import json
 import os
 import re
 from collections.abc import Callable
+from dataclasses import asdict
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
 from autograder.runner.grading import Grading
+from autograder.runner.notes import Note, NoteKind, Refusal, RefusalKind
 from autograder.runner.result import Contest, Mistake, QuestionResult, Result, State, Status
 from shared.feedback.display import cut
 from shared.notebook.written import WrittenAnswer
 from shared.notebook.written.gradescope import staff_entries
 
 Json = dict[str, Any]
-FORMAT = 2
+FORMAT = 3
 MAX_OUTPUT = 4_000
 _REFUSED = "This upload could not be graded.\n"
 _GRADER_ERROR = (
@@ -68,7 +71,7 @@ def read_results(path: Path) -> Result:
 def summary(result: Result) -> str:
     """What the student reads first."""
     if result.status is Status.REFUSED:
-        return _REFUSED + result.refusal
+        return f"{_REFUSED}{result.refusal}"
     if result.status is Status.GRADER_ERROR:
         return _GRADER_ERROR
     required = [question for question in result.questions.values() if not question.optional]
@@ -80,7 +83,7 @@ def summary(result: Result) -> str:
     lines = [f"Graded: {result.file}", count]
     if result.visibility == "visible":
         lines.append(f"The code earns {result.score:g} of {result.max_score:g} points.")
-    return "\n".join([*lines, *result.notes])
+    return "\n".join([*lines, *map(str, result.notes)])
 
 
 def label(question: QuestionResult) -> str:
@@ -95,7 +98,9 @@ def to_gradescope(result: Result) -> Json:
         "format": FORMAT,
         "unit": result.unit,
         "file": result.file,
-        "notes": list(result.notes),
+        "notes": [asdict(note) for note in result.notes],
+        "refusal": result.refusal and asdict(result.refusal),
+        "untouched": result.untouched,
         "confinement": result.confinement,
         "written": {name: answer.to_json() for name, answer in result.written.items()},
         "inputs": {"tests": result.tests, "upload": result.upload},
@@ -129,13 +134,22 @@ def from_gradescope(data: Json) -> Result:
     status, inputs = Status(facts["status"]), facts.get("inputs", {})
     by_name = {test["name"]: test for test in tests}
     scored = [test for test in tests if "question" in test.get("extra_data", {})]
+    if facts.get("format", 1) < 3:
+        message = data["output"].removeprefix(_REFUSED)
+        refusal = {"kind": RefusalKind.UNKNOWN, "message": message}
+        facts = facts | {
+            "notes": [{"kind": NoteKind.TEXT, "subjects": [n]} for n in facts.get("notes", ())],
+            "refusal": refusal if status is Status.REFUSED else None,
+            "untouched": False,
+        }
     questions = [_question(test, by_name) for test in scored]
     return Result(
         status=status,
         unit=facts.get("unit", ""),
         file=facts.get("file", ""),
-        notes=tuple(facts.get("notes", ())),
-        refusal=data["output"].removeprefix(_REFUSED) if status is Status.REFUSED else "",
+        notes=tuple(map(Note.from_json, facts["notes"])),
+        untouched=facts["untouched"],
+        refusal=facts["refusal"] and Refusal.from_json(facts["refusal"]),
         error=facts.get("error", ""),
         questions={question.name: question for question in questions},
         written={n: WrittenAnswer.from_json(n, a) for n, a in facts.get("written", {}).items()},
@@ -248,6 +262,8 @@ def printable(data: Any) -> Any:
         return {key: printable(value) for key, value in data.items()}
     if isinstance(data, list | tuple):
         return [printable(item) for item in data]
+    if isinstance(data, Enum):
+        return data.value
     if isinstance(data, str):
         return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", data)
     return data

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from autograder.runner.notes import RefusalKind
 from shared.execution.own_files import is_clutter
 
 MAX_FILE_MB = 150
@@ -29,6 +30,10 @@ ARCHIVE_ERRORS = (
 
 class Refused(Exception):
     """The upload cannot be graded. The message names the cause, and what to do."""
+
+    def __init__(self, message: str, kind: RefusalKind = RefusalKind.PAST_A_LIMIT) -> None:
+        super().__init__(message)
+        self.kind = kind
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from autograder.gradebook.movement import begin_run, end_run
 from autograder.gradebook.overrides import set_override
 from autograder.gradebook.students import one_student
 from autograder.gradebook.totals import standings
+from autograder.runner.notes import Refusal, RefusalKind
 from autograder.runner.result import Result, Status
 from tests.autograder.classroom.made_up import OUTLINE, hand_in, mark, person, result
 from tests.autograder.classroom.sheets import command, type_in
@@ -105,7 +106,11 @@ def test_an_upload_that_returns_has_its_lateness_and_its_earlier_score_again(rec
 
 def test_a_refused_upload_scores_0_and_the_marks_return_with_the_answers(record):
     mark(record, hand_in(record, ANN, result(why="")), 2)
-    hand_in(record, ANN, Result(Status.REFUSED, "mini", refusal="It is cut short."))
+    hand_in(
+        record,
+        ANN,
+        Result(Status.REFUSED, "mini", refusal=Refusal(RefusalKind.UNREADABLE, "It is cut short.")),
+    )
     assert [(each.total, each.unmarked) for each in standings(record)] == [(0, [])]
     hand_in(record, ANN, result(why=""))
     assert sums(record) == (10, 2, 12)

@@ -241,7 +241,7 @@ def test_without_bubblewrap_grading_works_and_says_so(built, work, tmp_path):
     graded = Graded(tmp_path / "results.json")
     assert graded.is_full
     assert "will run unconfined, because bubblewrap" in done.stderr
-    assert "ran unconfined, because bubblewrap" in graded.output
+    assert "ran unconfined" in graded.output
 
 
 def test_a_bubblewrap_without_size_confines_and_files_are_still_limited(built, work, tmp_path):

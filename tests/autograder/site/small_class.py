@@ -9,6 +9,7 @@ from autograder.gradebook.late import change_late_policy
 from autograder.gradebook.students import one_student
 from autograder.gradebook.totals import standing_of
 from autograder.lms.people import Person
+from autograder.runner.notes import Refusal, RefusalKind
 from autograder.runner.result import FailedCase, Result, StaffDetail, State, Status
 from autograder.similarity import write_similarity
 from benchmarks.answer_pool import WRITTEN
@@ -44,7 +45,9 @@ def make_class(folder):
         "Sam Lee ": unnamed("", "b"),
         "Ed Poe": changed(result(why="", gap=0), "gap", state=State.SYNTAX_ERROR, mistakes=()),
         "<i>Flo</i>": result(why=ACTIVE, more="Half a pair: \ud800"),
-        "Gus Ng": Result(Status.REFUSED, "mini", refusal="It is a PDF."),
+        "Gus Ng": Result(
+            Status.REFUSED, "mini", refusal=Refusal(RefusalKind.UNREADABLE, "It is a PDF.")
+        ),
     }
     with create_record(folder) as record:
         for number, (name, outcome) in enumerate(uploads.items(), 1):

@@ -1,0 +1,82 @@
+"""What the grader says of an upload as a whole. Logic reads the kind, and people the sentence."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from shared.execution.own_files import past_the_limit
+
+
+class RefusalKind(str, Enum):
+    NO_NOTEBOOK = "no_notebook"  # nothing, a PDF, or code that has none of the unit's answers
+    OTHER_UNIT = "other_unit"
+    UNREADABLE = "unreadable"  # a damaged notebook or archive
+    SEVERAL_COPIES = "several_copies"
+    PAST_A_LIMIT = "past_a_limit"
+    UNKNOWN = "unknown"  # in results that were stored without a kind
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why an upload cannot be graded."""
+
+    kind: RefusalKind
+    message: str  # the cause and what to do, for the student
+
+    def __str__(self) -> str:
+        return self.message
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Refusal":
+        return cls(RefusalKind(data["kind"]), data["message"])
+
+
+class NoteKind(str, Enum):
+    NOT_GRADED = "not_graded"  # subjects: the upload's other notebooks
+    OURS_IGNORED = "ours_ignored"  # subjects: the upload's own shared/ or tests/
+    FILE_LEFT_OUT = "file_left_out"  # subject: a file past the limit on the student's own
+    UNREADABLE_FILE = "unreadable_file"  # subject: a sentence with the file and the cause
+    OUTDATED = "outdated"
+    BLANK_WRITTEN = "blank_written"  # subjects: the numbers of required written questions
+    UNCONFINED = "unconfined"
+    NETWORK_OPEN = "network_open"
+    OLDER_PYTHON = "older_python"  # subjects: this Python's version, and the image's
+    OTHER_PACKAGES = "other_packages"  # subjects: the packages that are not as in the image
+    OUT_OF_TIME = "out_of_time"  # subjects: the questions that got less than their time
+    TEXT = "text"  # subject: the sentence, in results that were stored without a kind
+
+
+# The score may be lower than the rules give, so a person or another run must settle it.
+HOLDING = {NoteKind.OLDER_PYTHON, NoteKind.OTHER_PACKAGES, NoteKind.OUT_OF_TIME}
+
+_SENTENCES = {
+    NoteKind.NOT_GRADED: "Not graded: {all}.",
+    NoteKind.OURS_IGNORED: "Ignored: {all} in the upload. The grader uses its own.",
+    NoteKind.FILE_LEFT_OUT: past_the_limit("{all}"),
+    NoteKind.UNREADABLE_FILE: "{all}",
+    NoteKind.OUTDATED: "This notebook is from another version of the student zip. README.md in "
+    "the newest zip says how to update it and keep your work.",
+    NoteKind.BLANK_WRITTEN: "No answer was found to these written questions: {all}.",
+    NoteKind.UNCONFINED: "This ran unconfined.",
+    NoteKind.NETWORK_OPEN: "This ran with its network access unconfined, as seccomp is missing.",
+    NoteKind.OLDER_PYTHON: "This score may be too low: the code failed on Python {0} in a way "
+    "that it may not on {1}, which students are promised. Staff should grade it on Python {1}.",
+    NoteKind.OTHER_PACKAGES: "This score may be too low: it was graded with other packages than "
+    "students are promised ({all}). Staff should grade it with the pinned ones.",
+    NoteKind.OUT_OF_TIME: "This score may be too low: the upload ran out of time as a whole, which "
+    "cut short {all}. Staff should grade it with `fairlab grade`, which allows more.",
+    NoteKind.TEXT: "{all}",
+}
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    subjects: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return _SENTENCES[self.kind].format(*self.subjects, all=", ".join(self.subjects))
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Note":
+        return cls(NoteKind(data["kind"]), tuple(data["subjects"]))
