@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from autograder.build.kits import Kit
 from autograder.build.packages import Files
 from autograder.build.record import hidden_cases
+from autograder.build.unit_build import UnitBuild
 from autograder.units.question import Question
 from autograder.units.source import UnitSource, code_of
 from autograder.units.unit import Unit
@@ -15,7 +15,7 @@ from shared.feedback.observe import digest_of
 from shared.feedback.tables import Table, sort_key
 
 
-def cautions(kit: Kit, student_zip: Files) -> Iterator[str]:
+def cautions(kit: UnitBuild, student_zip: Files) -> Iterator[str]:
     yield from _missing_data(kit.unit, student_zip)
     for name, hidden in kit.hidden.items():
         question = kit.unit.questions[name]

@@ -7,10 +7,10 @@ from pathlib import Path
 from autograder.build.assignments import refresh_assignment
 from autograder.build.cautions import cautions
 from autograder.build.contradictions import check_for_contradictions
-from autograder.build.kits import Kit
 from autograder.build.leaks import check_for_leaks
 from autograder.build.notebook import build_notebook, notebook_bytes
 from autograder.build.output import write_files, zip_bytes
+from autograder.build.unit_build import UnitBuild
 from autograder.course import Course
 from autograder.errors import MissingLibrary
 from autograder.units.load import load_unit
@@ -24,7 +24,7 @@ def build(course: Course, names: list[str], out: Path, vectors: str | None) -> I
     kits, skipped = [], []
     for name in dict.fromkeys(names or course.units):
         try:
-            kits.append(Kit(load_unit(course, name)))
+            kits.append(UnitBuild(load_unit(course, name)))
         except MissingLibrary as missing:
             if names:
                 raise

@@ -11,7 +11,7 @@ from pyflakes.messages import UndefinedName
 
 from autograder.build.examples import check_examples
 from autograder.build.imports import imported
-from autograder.build.kits import Kit
+from autograder.build.unit_build import UnitBuild
 from autograder.errors import FairlabError
 from autograder.units.importing import place_of
 from autograder.units.question import Question
@@ -24,7 +24,7 @@ from shared.feedback.verdict import judge
 _FROM_IPYTHON = {"display", "get_ipython", "In", "Out", "_"}
 
 
-def check_for_contradictions(kit: Kit) -> list[str]:
+def check_for_contradictions(kit: UnitBuild) -> list[str]:
     """Returns warnings of what could not be checked."""
     _check_names(kit.unit.source)
     # Recording comes first, so that a broken reference is blamed before what is compared with it.

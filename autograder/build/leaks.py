@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.build.kits import Kit
 from autograder.build.packages import Files
+from autograder.build.unit_build import UnitBuild
 from autograder.course import BUNDLED, Course
 from autograder.errors import FairlabError
 from autograder.units.source import Definition, UnitSource, read_source
@@ -30,7 +30,7 @@ class _Secret:
     may_be_in_library: bool = False
 
 
-def check_for_leaks(kit: Kit, files: Files) -> None:
+def check_for_leaks(kit: UnitBuild, files: Files) -> None:
     course = kit.unit.course
     secrets = [*_hidden_inputs(kit)]
     for unit in course.units:
@@ -119,7 +119,7 @@ def _statements(function: ast.FunctionDef, lines: list[str]) -> list[tuple[int, 
     return statements
 
 
-def _hidden_inputs(kit: Kit) -> Iterator[_Secret]:
+def _hidden_inputs(kit: UnitBuild) -> Iterator[_Secret]:
     for question, cases in kit.hidden.items():
         for case in cases.cases:
             origin = f'the input of {question}\'s hidden case "{case.name}"'

@@ -52,9 +52,9 @@ def _fingerprint(path: Path) -> str | None:
 
 
 def _record(course: Course, unit: str, folder: Path) -> None:
-    from autograder.build.kits import Kit
     from autograder.build.output import write_files
+    from autograder.build.unit_build import UnitBuild
     from autograder.units.load import load_unit
 
-    files = Kit(load_unit(course, unit)).autograder()
+    files = UnitBuild(load_unit(course, unit)).autograder()
     write_files(folder, {name: files[name] for name in filter(_is_needed, files)})

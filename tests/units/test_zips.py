@@ -11,11 +11,11 @@ import pytest
 
 from autograder.build.assignments import stale_files
 from autograder.build.json_text import json_bytes
-from autograder.build.kits import Kit
 from autograder.build.manifest import manifest
 from autograder.build.notebook import build_notebook, notebook_bytes
 from autograder.build.output import zip_bytes
 from autograder.build.record import hidden_cases
+from autograder.build.unit_build import UnitBuild
 from autograder.course import open_course
 from autograder.units.load import load_unit
 from autograder.units.unit import required_points
@@ -59,7 +59,7 @@ def test_hidden_inputs_follow_the_seed(built, unit):
 def test_a_second_build_with_no_cache_gives_the_same_bytes(built, unit, tmp_path, monkeypatch):
     first = built.dist(unit)
     monkeypatch.setenv("FAIRLAB_CACHE", str(tmp_path / "cache"))
-    kit = Kit(load_unit(open_course(built.folder), unit))
+    kit = UnitBuild(load_unit(open_course(built.folder), unit))
     second = {
         f"{unit}-student.zip": zip_bytes(kit.student(None)),
         f"{unit}-autograder.zip": zip_bytes(kit.autograder(None)),

@@ -19,7 +19,7 @@ from shared.feedback.cases import CaseSet
 from shared.feedback.suite import CASES_FOLDER
 
 
-class Kit:
+class UnitBuild:
     """Everything that is built from one unit."""
 
     def __init__(self, unit: Unit) -> None:
