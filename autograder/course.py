@@ -33,6 +33,18 @@ class Course:
         return sorted({path.parent.name for path in notebooks})
 
     @property
+    def roster(self) -> Path | None:
+        """The file that `roster` names, from the course's folder. It may not exist yet."""
+        name = self.settings.roster
+        return self.file.resolve().parent / Path(name).expanduser() if name else None
+
+    @property
+    def seed_digest(self) -> str:
+        """A digest that tells seeds apart without giving one away. Empty if there is no seed."""
+        seed = self.settings.seed
+        return seed and hashlib.sha256(seed.encode()).hexdigest()[:16]
+
+    @property
     def has_public_seed(self) -> bool:
         return self.settings.seed.startswith("public-example-seed")
 

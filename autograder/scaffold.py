@@ -10,6 +10,8 @@ from autograder.build.output import write_files
 from autograder.build.packages import Files, folder_files
 from autograder.course import BUNDLED, Course, bundled_course_file
 from autograder.errors import FairlabError
+from autograder.files import write_atomically
+from autograder.settings import local_timezone
 
 _STARTER = Path(templates.__file__).parent / "starter"
 _FOLDERS = {"solutions": "solutions", "questions": "autograder/questions"}
@@ -23,8 +25,9 @@ def init_course(folder: Path) -> Path:
     seed = (
         f'# Hidden cases are drawn from the seed. Keep it secret.\nseed = "{secrets.token_hex()}"'
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    file.write_text(re.sub(r"(?m)(^#.*\n)*^seed = .*", seed, text), encoding="utf-8")
+    text = re.sub(r"(?m)(^#.*\n)*^seed = .*", seed, text)
+    text = re.sub(r"(?m)^(# )?timezone = .*", f'timezone = "{local_timezone()}"', text)
+    write_atomically(file, text.encode(), private=True)
     return file
 
 

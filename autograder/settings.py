@@ -6,8 +6,10 @@ from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
+from zoneinfo import ZoneInfo, available_timezones
 
 import tomli
+import tzlocal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from autograder.errors import FairlabError
@@ -28,7 +30,20 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"The choices are: {', '.join(known)}."
 
 
+def local_timezone() -> str:
+    """Return the name of this machine's time zone, such as "America/New_York"."""
+    try:
+        return tzlocal.get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        raise FairlabError(
+            "This machine's time zone has no name. Set one in course.toml, or in the variable TZ, "
+            'as in timezone = "America/New_York".'
+        ) from None
+
+
 class Table(BaseModel):
+    """A table of a TOML file, which refuses keys that it does not know."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -50,6 +65,12 @@ class Late(Table):
     percent_per_day: float = Field(default=0, ge=0, le=100)
     max_days: int | None = Field(default=None, ge=0)
     on_gradescope: bool = False
+
+
+class CourseLate(Late):
+    """The course's late policy. Slip days last the whole term, so no unit has its own."""
+
+    slip_days: int = Field(default=0, ge=0, le=365, strict=True)
 
 
 class UnitSettings(Table):
@@ -80,17 +101,35 @@ class Settings(Table):
     policy: str = ""
     visibility: Visibility = "after_published"
     limits: Limits = Limits()
-    late: Late = Late()
+    late: CourseLate = CourseLate()
+    timezone: str = Field(default_factory=local_timezone)
+    roster: str | None = Field(default=None, min_length=1)
     units: dict[str, UnitSettings] = {}
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_timezone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (LookupError, ValueError, OSError):
+            close = get_close_matches(name, available_timezones(), 1, cutoff=0.5)
+            example = close[0] if close else "America/New_York"
+            raise ValueError(f'`{name}` is no time zone. Give a name like "{example}".') from None
+        return name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
 
     def unit(self, name: str) -> UnitSettings:
         return self.units.get(name, UnitSettings())
 
     def late_policy_of(self, unit: str) -> dict[str, Any]:
-        """The course's late policy under the unit's, with the due time and its offset."""
+        """Return the unit's late policy, with its due time. Its own keys win over the course's."""
         own = self.unit(unit)
-        due = own.due and (own.due if own.due.tzinfo else own.due.astimezone()).isoformat()
-        return {"due": due, **self.late.model_dump(), **own.late.model_dump(exclude_unset=True)}
+        due = own.due and own.due.replace(tzinfo=own.due.tzinfo or self.zone).isoformat()
+        policy = self.late.model_dump(exclude={"slip_days"})
+        return {"due": due, **policy, **own.late.model_dump(exclude_unset=True)}
 
     def limits_of(self, unit: str, question: str) -> dict[str, Any]:
         """The course's limits, under the unit's, under the question's."""

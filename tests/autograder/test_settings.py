@@ -57,6 +57,9 @@ def test_a_number_will_do_as_a_seed(tmp_path):
         ('seed = "abc"', "", "seed: this key is missing"),
         ("format = 1", "format = 2", "Upgrade fairlab"),
         ('"hidden"', '"secret"', "units.hw3.visibility"),
+        ("[limits]", 'timezone = "New York"\n[limits]', "America/New_York"),
+        ("[limits]", 'timezone = "../etc"\n[limits]', "timezone"),
+        ("extra_credit", "late.slip_days = 2\nextra_credit", "unknown key `slip_days`"),
         ("2.5", "-1", "units.hw3.points.d"),
         ("2.5", "nan", "units.hw3.points.d"),
         ("2.5", "true", "units.hw3.points.d"),
@@ -75,3 +78,16 @@ def test_a_fault_is_named(tmp_path, old, new, message):
 def test_another_encoding_is_named(tmp_path):
     with pytest.raises(FairlabError, match="Save it as UTF-8"):
         read(tmp_path, FORMAT_1.encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("due", "meant"),
+    [
+        ("2027-11-06 20:00:00", "2027-11-06T20:00:00-04:00"),
+        ("2027-11-08 20:00:00", "2027-11-08T20:00:00-05:00"),
+        ("2027-11-08 20:00:00+01:00", "2027-11-08T20:00:00+01:00"),
+    ],
+)
+def test_a_due_time_without_an_offset_is_in_the_courses_time_zone(tmp_path, due, meant):
+    settings = read(tmp_path, f'timezone = "America/New_York"\n{FORMAT_1}due = {due}')
+    assert settings.late_policy_of("hw3")["due"] == meant
