@@ -8,6 +8,7 @@ from flask import Flask, Response, abort, request
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
+        "style-src-attr 'unsafe-inline'; "  # the few that rendering/cleaning.py lets through
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cache-Control": "no-store",

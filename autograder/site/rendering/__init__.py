@@ -1,12 +1,12 @@
-"""What students wrote, as HTML in which nothing runs and nothing loads from outside."""
+"""Render what people wrote as HTML in which nothing runs, and nothing loads from outside."""
 
 from pathlib import Path
 
 from markupsafe import Markup
 
-from autograder.site.rendering.answers import written_answer
+from autograder.site.rendering.answers import part, source, written_answer
 from autograder.site.rendering.code import code
-from autograder.site.rendering.prose import inline, markdown
+from autograder.site.rendering.prose import comment, inline, markdown
 
 # For a page that is one file. It is a second guard, behind the cleaning.
 OFFLINE_POLICY = (
@@ -15,4 +15,14 @@ OFFLINE_POLICY = (
 )
 STYLE = Markup(Path(__file__).with_name("rendered.css").read_text(encoding="utf-8"))
 
-__all__ = ["OFFLINE_POLICY", "STYLE", "code", "inline", "markdown", "written_answer"]
+__all__ = [
+    "OFFLINE_POLICY",
+    "STYLE",
+    "code",
+    "comment",
+    "inline",
+    "markdown",
+    "part",
+    "source",
+    "written_answer",
+]

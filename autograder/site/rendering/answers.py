@@ -1,24 +1,45 @@
-"""A whole written answer: its text, then the cells that the student added."""
+"""Render a written answer: its Markdown, its added cells and their outputs, in their order."""
 
 from markupsafe import Markup
 
+from autograder.site.rendering import old_answers
 from autograder.site.rendering.code import code
 from autograder.site.rendering.pictures import LEFT_OUT, picture
-from autograder.site.rendering.prose import html, markdown
-from shared.notebook.written import WrittenAnswer
+from autograder.site.rendering.prose import as_typed, html, latex, markdown
+from shared.notebook.answers import Kind, Part, WrittenAnswer
 
 
 def written_answer(answer: WrittenAnswer, with_pictures: bool = True) -> Markup:
-    pictures = {each.name: each.data_url if with_pictures else LEFT_OUT for each in answer.pictures}
-    parts = [markdown(answer.text, pictures)] if answer.text else []
-    for cell in answer.cells:
-        parts.append(code(cell.code))
-        if cell.html:
-            parts.append(html(cell.html, pictures))
-        if cell.output:
-            plain = Markup("<pre><samp>{}</samp></pre>").format(cell.output)
-            folded = Markup("<details><summary>All output, as text</summary>{}</details>")
-            parts.append(html(folded.format(plain) if cell.html else plain))
-        drawn = (picture(pictures.get(name, name), "The cell's picture") for name in cell.pictures)
-        parts += [Markup('<div class="rendered">{}</div>').format(each) for each in drawn]
-    return Markup("\n").join(parts)
+    """Render a whole answer as Jupyter showed it."""
+    if not isinstance(answer, WrittenAnswer):
+        return old_answers.written_answer(answer, with_pictures)
+    return Markup("\n").join(part(each, with_pictures) for each in answer.parts)
+
+
+def part(cell: Part, with_pictures: bool = True) -> Markup:
+    """Render one cell of a notebook, followed by its outputs."""
+    return Markup("\n").join(_render(each, with_pictures) for each in cell.with_outputs())
+
+
+def source(answer: WrittenAnswer) -> Markup:
+    """Show every character of an answer's cells and outputs, as the notebook stores them."""
+    parts = [each for cell in answer.parts for each in cell.with_outputs()]
+    return Markup("\n").join(as_typed(each.text) for each in parts if each.text)
+
+
+def _render(shown: Part, with_pictures: bool) -> Markup:
+    pictures = {each.name: each.data_url if with_pictures else LEFT_OUT for each in shown.pictures}
+    match shown.kind:
+        case Kind.MARKDOWN:
+            return markdown(shown.text, pictures)
+        case Kind.CODE:
+            return code(shown.text)
+        case Kind.TEXT:
+            return as_typed(shown.text, is_output=True)
+        case Kind.HTML:
+            return html(shown.text, pictures)
+        case Kind.LATEX:
+            return latex(shown.text)
+        case Kind.PICTURE:
+            drawn = (picture(address, "The cell's picture") for address in pictures.values())
+            return Markup('<div class="rendered">{}</div>').format(Markup("").join(drawn))

@@ -1,4 +1,4 @@
-"""Python source, coloured."""
+"""Render Python source in colour."""
 
 from collections.abc import Collection
 
@@ -11,7 +11,7 @@ MAX_COLOURED = 20_000  # characters; longer source is shown plain
 
 
 def code(source: str, marked: Collection[int] = ()) -> Markup:
-    """`marked` are the numbers, from 1, of the lines to stand out."""
+    """Render `source`, and highlight the lines whose numbers, from 1, are in `marked`."""
     source = source.rstrip()
     if len(source) > MAX_COLOURED:
         lines = [Markup.escape(line) for line in source.split("\n")]

@@ -1,10 +1,11 @@
-"""TeX as MathML, which browsers draw with no script and no download."""
+"""Draw a formula as MathML, which browsers show with no script and no download."""
 
-import html
 import re
-from xml.etree import ElementTree
+from html import escape
 
-from latex2mathml.converter import convert_to_element
+from math_core import LatexError, LatexToMathML
+
+from autograder.site.rendering.formulas import Formula
 
 MAX_FORMULA = 4_000  # characters
 TAGS = {
@@ -13,26 +14,30 @@ TAGS = {
     *("mtable", "mtr", "mtd", "menclose", "mmultiscripts", "mprescripts"),
 }
 ATTRIBUTES = {
-    *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "largeop"),
-    *("movablelimits", "linethickness", "columnalign", "scriptlevel", "width", "notation"),
+    *("display", "displaystyle", "scriptlevel", "mathvariant", "linethickness", "notation"),
+    *("stretchy", "symmetric", "form", "accent", "accentunder", "largeop", "movablelimits"),
+    *("lspace", "rspace", "minsize", "maxsize", "width", "height", "depth"),
 }
-# Macros that call each other can grow without bound.
-_DEFINES = re.compile(r"\\(def|(re)?newcommand|newenvironment|DeclareMathOperator)(?![a-zA-Z])")
-_ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|align|eqnarray)\*?\}")
+
+# TeX would drop what follows a bare percent sign, and macros can grow without bound.
+_NOT_DRAWN = re.compile(r"(?<!\\)%|\\([gex]?def|let|\w*command|DeclareMathOperator)(?![a-zA-Z])")
+# Jupyter numbers no equation, and a marker could take a number for the student's.
+_NUMBERED = re.compile(r"(\\(?:begin|end)\{(?:align|alignat|equation|gather|multline))\}")
+
+_converter = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
-def mathml(tex: str, as_block: bool) -> str:
-    """A formula that cannot be drawn is shown as it was typed."""
-    typed = f"<code>{html.escape(tex)}</code>"
-    if len(tex) > MAX_FORMULA or _DEFINES.search(tex):
-        return typed
+def draw(formula: Formula) -> str:
+    """Return the formula as MathML, or as it was typed if it cannot be drawn whole."""
+    if formula.tex is None:
+        return escape(formula.typed)
+    as_typed = f"<code>{escape(formula.typed)}</code>"
+    if len(formula.tex) > MAX_FORMULA or _NOT_DRAWN.search(formula.tex):
+        return as_typed
+    tex = _NUMBERED.sub(r"\1*}", formula.tex)
+    if r"\\" in tex and r"\begin" not in tex:  # lines break only inside an environment
+        tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
     try:
-        formula = convert_to_element(
-            _ALIGNED.sub(r"\1{align*}", tex), display="block" if as_block else "inline"
-        )
-        for element in formula.iter():
-            element.text = html.unescape(element.text or "")  # the converter writes "&#x3B1;"
-        drawn = ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)
-    except Exception:  # the converter's errors have no common base
-        return typed
-    return drawn if any(formula.itertext()) else typed
+        return _converter.convert_with_local_state(tex, displaystyle=formula.is_block)
+    except LatexError:
+        return as_typed

@@ -1,4 +1,4 @@
-"""Pictures, as `data:` addresses that hold a drawing and nothing else."""
+"""Turn pictures into `data:` addresses that hold a drawing and nothing else."""
 
 import base64
 import re
@@ -28,7 +28,7 @@ def picture(address: str, description: str = "A picture") -> Markup:
 
 
 def safe_address(source: str, pictures: Pictures) -> str:
-    """The picture that `source` holds or names, or else a notice in its place."""
+    """Return the picture that `source` holds or names, or else a notice in its place."""
     name = unquote(source)
     names = (source, name, name.removeprefix("attachment:"))
     address = next((pictures[n] for n in names if n in pictures), source).strip()
@@ -46,7 +46,7 @@ def safe_address(source: str, pictures: Pictures) -> str:
 
 
 def _only_shapes(svg: bytes) -> bytes:
-    """In an <img> a drawing is inert anyway. This keeps it so when it is opened by itself."""
+    """Return an SVG without scripts or links, so that it is inert even when opened by itself."""
     root = ElementTree.fromstring(svg)
     if root.tag != f"{{{_SVG}}}svg":
         raise ValueError("not a drawing")

@@ -1,117 +1,156 @@
-"""Markdown and HTML outputs. All of it leaves through one sanitiser."""
+"""Render Markdown and HTML as Jupyter does. What cannot be drawn whole is shown as typed."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable
+from html import escape
 
-import nh3
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from markupsafe import Markup, escape
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from markdown_it.rules_inline import StateInline
+from markupsafe import Markup
 
 from autograder.site.rendering import maths
-from autograder.site.rendering.pictures import LEFT_OUT, Pictures, safe_address
+from autograder.site.rendering.cleaning import HTML_TAGS, clean
+from autograder.site.rendering.formulas import PLACEHOLDER, Formula, set_formulas_aside
+from autograder.site.rendering.pictures import Pictures
 
 # Past these, text is shown as it was typed.
 MAX_MARKDOWN, MAX_HTML = 60_000, 2_000_000  # characters
 MAX_TAGS = 20_000
-MAX_PICTURE_CHARACTERS = 30_000_000  # a text can show one large picture many times
 
-_TAGS = (nh3.ALLOWED_TAGS | maths.TAGS | {"tfoot", "font"}) - {"area", "map", "nav", "mark"}
-_ATTRIBUTES = {
-    "a": {"href"},
-    "img": {"src", "alt", "width"},
-    "ol": {"start"},
-    "td": {"colspan", "rowspan"},
-    "th": {"colspan", "rowspan"},
-    **dict.fromkeys(maths.TAGS, maths.ATTRIBUTES),
-}
-_TAG = re.compile(r"</?([a-zA-Z][\w-]*)([^<>]*)>?")
+_MARKUP = re.compile(
+    r"""
+      (?:<!--|<(?P<unseen>style|script)\b) .*?
+      (?: (?(unseen)</(?P=unseen)\s*>|-->) | (?P<unclosed>\Z) )
+    | (?P<tag> <(?P<slash>/?) (?P<name>[a-z][\w-]*) (?P<attributes>[^<>]*) >? )
+    | @@(?P<formula>\d{1,6})@@
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+_VALUED_ATTRIBUTE = re.compile(r"""(?<![\w:-])[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"']+)""")
+_ATTRIBUTES_WITHOUT_VALUE = {"/", "open", "nowrap", "border", "hidden", "reversed", "noshade"}
+_TIMES_OR_POWER = re.compile(r"(?<=[\w)\]])\*+(?=[\w(\[])")
+
+
+class _Unclosed(Exception):
+    """An HTML comment, style or script never ends, so it would hide the rest of the text."""
 
 
 def markdown(text: str, pictures: Pictures | None = None) -> Markup:
-    """Markdown as Jupyter reads it, with tables, maths and some HTML."""
-    if len(text) > MAX_MARKDOWN:
-        return _as_typed(text)
-    rendered = _parser.render(_encodable(text))
-    return _as_typed(text) if _is_too_large(rendered) else html(rendered, pictures)
+    """Render a Markdown cell, with its tables, formulas, pictures and HTML."""
+    return _in_a_box(_render(text, _as_in_jupyter.render, pictures or {}))
+
+
+def comment(text: str) -> Markup:
+    """Render a marker's comment: Markdown that keeps its line breaks, and `x**2` as it is."""
+    return _in_a_box(_render(text, _for_comments.render, {}))
 
 
 def inline(text: str) -> Markup:
-    """One line of Markdown, such as a rubric item, with no paragraph around it."""
-    return _clean(_parser.renderInline(_encodable(text)), {})
+    """Render one line of Markdown, such as a rubric item, with no paragraph around it."""
+    return _render(text, _for_comments.renderInline, {})
 
 
 def html(source: str, pictures: Pictures | None = None) -> Markup:
-    """An HTML output, such as a pandas table."""
+    """Render a cell's HTML output, such as a pandas table."""
     if _is_too_large(source):
-        return _as_typed(source)
-    cleaned = _clean(_encodable(source), pictures or {})
-    return Markup('<div class="rendered">{}</div>').format(cleaned)
+        return as_typed(source)
+    return _in_a_box(clean(_encodable(source), pictures or {}))
+
+
+def latex(text: str) -> Markup:
+    """Render a cell's LaTeX output: formulas between their signs, and plain text around them."""
+    return _in_a_box(_render(text, escape, {}))
+
+
+def as_typed(text: str, is_output: bool = False) -> Markup:
+    """Show every character of `text` in a fixed width. An output's lines are not wrapped."""
+    if is_output:
+        return _in_a_box(Markup("<pre><samp>{}</samp></pre>").format(_encodable(text)))
+    return _in_a_box(_preformatted(text))
+
+
+def _render(text: str, to_html: Callable[[str], str], pictures: Pictures) -> Markup:
+    if len(text) > MAX_MARKDOWN:
+        return _preformatted(text)
+    without_formulas, formulas = set_formulas_aside(re.sub(r"\r\n?", "\n", _encodable(text)))
+    try:
+        source = _finish(to_html(without_formulas), formulas)
+    except _Unclosed:
+        return _preformatted(text)
+    return _preformatted(text) if _is_too_large(source) else clean(source, pictures)
+
+
+def _finish(source: str, formulas: list[Formula]) -> str:
+    """Draw the formulas, drop comments and styles, and keep as text what only looks like a tag."""
+    open_code_tags = 0
+
+    def typed_formula(placeholder: re.Match[str]) -> str:
+        number = int(placeholder[1])
+        return escape(formulas[number].typed) if number < len(formulas) else placeholder[0]
+
+    def replace(found: re.Match[str]) -> str:
+        nonlocal open_code_tags
+        if found["unclosed"] is not None:
+            raise _Unclosed
+        if found["formula"]:
+            number = int(found["formula"])
+            if open_code_tags == 0 and number < len(formulas):
+                return maths.draw(formulas[number])
+            return PLACEHOLDER.sub(typed_formula, found[0])
+        if not found["tag"]:
+            return ""
+        if not _is_a_tag(found):
+            return PLACEHOLDER.sub(typed_formula, found[0].replace("<", "&lt;"))
+        if found["name"].lower() in ("code", "pre"):
+            open_code_tags = max(0, open_code_tags + (-1 if found["slash"] else 1))
+        return PLACEHOLDER.sub(typed_formula, found[0])
+
+    return _MARKUP.sub(replace, source)
+
+
+def _is_a_tag(found: re.Match[str]) -> bool:
+    """Return False for words between angle brackets, as in "a<b and c>d" or "a <group> of"."""
+    bare_words = _VALUED_ATTRIBUTE.sub(" ", found["attributes"]).lower().replace("/", " / ").split()
+    return (
+        found[0].endswith(">")
+        and found["name"].lower() in HTML_TAGS
+        and _ATTRIBUTES_WITHOUT_VALUE.issuperset(bare_words)
+    )
 
 
 def _is_too_large(source: str) -> bool:
     return len(source) > MAX_HTML or source.count("<") > MAX_TAGS
 
 
-def _as_typed(text: str) -> Markup:
-    return Markup('<div class="rendered"><pre>{}</pre></div>').format(_encodable(text))
+def _in_a_box(content: Markup) -> Markup:
+    return Markup('<div class="rendered">{}</div>').format(content)
+
+
+def _preformatted(text: str) -> Markup:
+    return Markup("<pre>{}</pre>").format(_encodable(text))
 
 
 def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair
 
 
-def _clean(source: str, pictures: Pictures) -> Markup:
-    room = MAX_PICTURE_CHARACTERS
-
-    def checked(tag: str, attribute: str, value: str) -> str | None:
-        nonlocal room
-        if attribute == "src":
-            address = safe_address(value, pictures) if room > 0 else LEFT_OUT
-            room -= len(address)
-            return address
-        if attribute == "href":
-            return value if value.lower().startswith(("http://", "https://")) else None
-        return value
-
-    cleaned = nh3.clean(
-        source,
-        tags=_TAGS,
-        attributes=_ATTRIBUTES,
-        attribute_filter=checked,
-        url_schemes={"http", "https", "data", "attachment", "file"},
-        set_tag_attribute_values={"a": {"target": "_blank"}},
-    )
-    return Markup(cleaned)
+def _keep_arithmetic(state: StateInline, silent: bool) -> bool:
+    """Read asterisks between two operands as text. It is a rule for markdown-it."""
+    asterisks = _TIMES_OR_POWER.match(state.src, state.pos, state.posMax)
+    if not asterisks:
+        return False
+    if not silent:
+        state.pending += asterisks[0]
+    state.pos = asterisks.end()
+    return True
 
 
-def _typed_html(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    """What only looks like a tag, as in "a<b and c>d", stays text: no word may be lost."""
-
-    def kept(tag: re.Match[str]) -> str:
-        has_bare_words = tag[2].strip(" /") not in ("", "open") and "=" not in tag[2]
-        return tag[0] if tag[1].lower() in _TAGS and not has_bare_words else escape(tag[0])
-
-    return _TAG.sub(kept, tokens[index].content.replace("<!--", "&lt;!--"))
-
-
-def _make_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    parser.use(
-        dollarmath_plugin,
-        allow_labels=False,
-        allow_digits=False,  # "$5 or $10" is money
-        double_inline=True,
-        renderer=lambda tex, options: maths.mathml(tex, options["display_mode"]),
-    )
-    parser.use(amsmath_plugin, renderer=lambda tex: maths.mathml(tex, True))
-    parser.add_render_rule("html_inline", _typed_html)
-    parser.add_render_rule("html_block", _typed_html)
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `_clean` decides
+def _parser(breaks: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"breaks": breaks}).enable(["table", "strikethrough"])
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `clean` decides
     return parser
 
 
-_parser = _make_parser()
+_as_in_jupyter = _parser(breaks=False)
+_for_comments = _parser(breaks=True)
+_for_comments.inline.ruler.before("emphasis", "arithmetic", _keep_arithmetic)

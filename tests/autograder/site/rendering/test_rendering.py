@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.site.rendering import code, inline, markdown, written_answer
+from autograder.site.rendering import code, comment, inline, markdown, source, written_answer
 from autograder.site.rendering.prose import html
-from shared.notebook.written import AddedCell, Picture, WrittenAnswer
+from shared.notebook.answers import Kind, Part, Picture, WrittenAnswer
 
 PNG = "data:image/png;base64,iVBORw0KGgo="
 ACTIVE = [
@@ -47,7 +47,8 @@ def assert_inert(rendered):
     assert not active & set(page.tags)
     assert rendered.count("<div") == rendered.count("</div>")
     for name, value in page.attributes:
-        assert not name.startswith("on") and name not in ("style", "id", "srcset")
+        assert not name.startswith("on") and name not in ("id", "srcset")
+        assert name != "style" or not re.search("background|position|display", value)
         assert name != "class" or value == "rendered"
         assert name != "src" or value.startswith("data:image/")
         assert name != "href" or value.startswith(("http://", "https://"))
@@ -57,7 +58,7 @@ def drawing(rendered):
     return base64.b64decode(re.search(r'base64,([^"]*)', rendered)[1]).decode()
 
 
-@pytest.mark.parametrize("render", [markdown, html, inline])
+@pytest.mark.parametrize("render", [markdown, html, inline, comment])
 def test_nothing_runs_or_loads(render):
     for text in ACTIVE:
         assert_inert(render(text))
@@ -100,13 +101,13 @@ def test_maths_and_tables_are_drawn():
 
 @pytest.mark.parametrize(
     "text",
-    ["if a<b and c>d then", "a <group> of", "costs $5 or $10", "<script>a()</script>", "<!-- so"],
+    ["if a<b and c>d then", "a <group> of", "costs $5", "<script>a() then", "<!-- so", "@@0@@"],
 )
 def test_no_word_is_lost(text):
     assert Page(markdown(text)).text.strip() == text
 
 
-@pytest.mark.parametrize("tex", [r"x^", r"\def\a{\a\a}\a", "{" * 1500 + "x" + "}" * 1500])
+@pytest.mark.parametrize("tex", ["x^", r"\def\a{\a\a}\a", "5% of them", r"\unknown{3}", "x" * 4001])
 def test_a_formula_that_cannot_be_drawn_is_shown_as_typed(tex):
     assert tex in Page(markdown(f"${tex}$")).text
 
@@ -117,7 +118,7 @@ def test_text_past_a_limit_is_shown_as_typed(text):
 
 
 def test_a_picture_that_is_shown_many_times_cannot_swell_the_page(monkeypatch):
-    monkeypatch.setattr("autograder.site.rendering.prose.MAX_PICTURE_CHARACTERS", 2 * len(PNG))
+    monkeypatch.setattr("autograder.site.rendering.cleaning.MAX_PICTURE_CHARACTERS", 2 * len(PNG))
     assert markdown("![](a) " * 9, {"a": PNG}).count(PNG) == 2
 
 
@@ -127,15 +128,70 @@ def test_code_stays_text_and_marks_its_lines():
     assert Page(re.search("<mark>.*</mark>", shown)[0]).text == "y = 1"
 
 
-def test_an_answer_shows_its_cells_and_their_outputs():
+def words(rendered):
+    return Page(rendered).text.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"It is $\approx$51% and $\approx$49%, with $n$=120.", "It is ≈51% and ≈49%, with n=120."),
+        ("|a|b|\n|-|-|\n|$P(a|b)$|0.3|", "a b P(a|b) 0.3"),
+        ("$$\na\n- b\n$$", "a\N{MINUS SIGN}b"),
+        (r"\\(a_1 + b_1\\) but \(c\)", "a1+b1 but (c)"),
+        (r"\begin{equation}a=1\end{equation}", "a=1"),
+        ("`$a$` and\n\n    $b<c$", "$a$ and $b<c$"),
+        ("$a\n\nb$", "$a b$"),
+        ("<table><tr><td nowrap>0.3</td></tr></table>", "0.3"),
+        ("<div>\n<style scoped>\n    th {\n\n    top: 0 }\n</style>\n0.3</div>", "0.3"),
+        ("yes <!-- or $no$ --> indeed", "yes indeed"),
+    ],
+)
+def test_a_text_reads_as_in_jupyter(text, shown):
+    assert words(markdown(text)) == shown.split()
+
+
+def test_what_is_struck_out_or_negated_stays_so():
+    assert "line-through" in markdown('<span style="text-decoration: line-through">no</span>')
+    assert "updiagonalstrike" in markdown(r"$\cancel{x}$")
+    assert "\N{COMBINING LONG SOLIDUS OVERLAY}" in markdown(r"$A \not\perp Y$")
+
+
+@pytest.mark.parametrize("opening", ["{", r"\frac{", "x^{", r"\left("])
+def test_a_deep_formula_is_drawn_or_shown(opening):
+    depth = 3990 // (len(opening) + 1)
+    assert "7" in Page(markdown(f"${opening * depth}7{'}' * depth}$")).text
+
+
+def test_a_comment_keeps_its_arithmetic_and_its_lines():
+    page = Page(comment("Use x**2 + y**2, not a*b*c.\nThe rest is **good**."))
+    assert page.text.strip() == "Use x**2 + y**2, not a*b*c.\nThe rest is good."
+    assert {"br", "strong"} <= set(page.tags)
+
+
+def test_an_answer_shows_its_cells_and_all_their_outputs_in_order():
     plot = Picture("a.png", "image/png", b"a plot")
-    cell = AddedCell("print(gap)", "<b>0.36", ("a.png",))
-    shown = written_answer(WrittenAnswer("q", "It *falls*.", (plot,), (cell,)))
-    assert Page(shown).text.split() == ["It", "falls.", "print(gap)", "<b>0.36"]
-    assert plot.data_url in shown
-
-
-def test_an_html_output_is_shown_as_a_table():
-    cell = AddedCell("rates", "0.36", html="<script>a()</script><table><tr><td>0.36</table>")
-    tags = Page(written_answer(WrittenAnswer("q", "See:", cells=(cell,)))).tags
-    assert "table" in tags and "script" not in tags
+    outputs = (
+        Part(Kind.TEXT, "<b>printed "),
+        Part(Kind.HTML, "<script>a()</script><table><tr><td>table</table>"),
+        Part(Kind.MARKDOWN, "**bold**"),
+        Part(Kind.PICTURE, pictures=(plot,)),
+        Part(Kind.LATEX, r"$\displaystyle \alpha$"),
+    )
+    first, last = Part(Kind.MARKDOWN, "It *falls*. <!-- unseen -->"), Part(Kind.MARKDOWN, "So.")
+    answer = WrittenAnswer("q", (first, Part(Kind.CODE, "show(gap)", outputs=outputs), last))
+    shown = written_answer(answer)
+    alpha = "\N{GREEK SMALL LETTER ALPHA}"
+    assert words(shown) == [
+        "It",
+        "falls.",
+        "show(gap)",
+        "<b>printed",
+        "table",
+        "bold",
+        alpha,
+        "So.",
+    ]
+    assert {"table", "strong", "math"} <= set(Page(shown).tags)
+    assert shown.index("bold") < shown.index(plot.data_url) < shown.index("<math")
+    assert first.text in Page(source(answer)).text
