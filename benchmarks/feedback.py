@@ -1,10 +1,11 @@
-"""How many wrong answers are told their cause.
+"""Print what the author of each wrong answer would read, and count the answers given a cause.
 
-    python -m benchmarks.feedback ANSWERS.json [--messages] [--misnamed 3,17]
+    python -m benchmarks.feedback ANSWERS.json [--messages] [--only 1,2] [--misleading 3,17]
 
-The file is a list of {"unit", "question", "kind", "slip", "source"}. Each source runs as a cell
-of a notebook that has the unit's imports and right earlier answers. No program can tell whether a
-message is true, so read them with --messages, and pass the numbers of the false ones.
+The file is a list of objects with "unit", "question" and "source". Each may add "slip", which says
+what is wrong, and "kind", by which the table is grouped. A source runs as a cell of a notebook
+that has the unit's imports and the right answers to its other questions. No program can tell
+whether a message is true or useful: read them with --messages, and pass the numbers of the others.
 """
 
 import argparse
@@ -24,28 +25,29 @@ from autograder.units.load import load_unit
 from autograder.units.source import as_authored, code_of, top_level_imports
 from autograder.units.unit import Unit
 from shared.feedback.cases import CaseSet
-from shared.feedback.report import hidden_report, public_report
 from shared.feedback.verdict import judge
-from shared.hints.locate import diagnose, search, with_slip
+from shared.hints import diagnose, search
 from shared.hints.slips import child
 from shared.hints.slips.findings import LOCATED
 
-GRADES = ("named", "located", "misnamed", "missed")
+GRADES = ("named", "located", "no cause", "vague", "misleading")
 
 
 @dataclass(frozen=True)
-class Told:
-    """What one answer's student reads."""
+class Feedback:
+    """What one answer's author reads, and what it scores."""
 
     causes: list[str]
     message: str
-    is_right: bool
-    seconds: float  # of processor time in the search
+    passed_public: bool
+    share: float  # of the question's points
+    search_seconds: float  # of processor time
 
     @property
     def grade(self) -> str:
+        """Return the one of GRADES that holds unless a reader finds otherwise."""
         if not self.causes:
-            return "missed"
+            return "no cause"
         return "located" if LOCATED in self.causes else "named"
 
 
@@ -55,9 +57,10 @@ def _unit(name: str) -> Unit:
 
 
 @cache
-def _cases(name: str, question: str, hidden: bool = False) -> CaseSet:
+def _cases(name: str, question: str, known_mistakes: int | None) -> list[CaseSet]:
     unit = _unit(name)
-    return (record_hidden if hidden else record_public)(unit, unit.questions[question])
+    recorded = (record(unit, unit.questions[question]) for record in (record_public, record_hidden))
+    return [replace(cases, mistakes=cases.mistakes[:known_mistakes]) for cases in recorded]
 
 
 def _notebook(unit: Unit, question: str, source: str, cell: str) -> dict[str, Any]:
@@ -75,25 +78,30 @@ def _notebook(unit: Unit, question: str, source: str, cell: str) -> dict[str, An
     return names
 
 
-def tell(entry: dict[str, str], number: int, known_mistakes: int | None = None) -> Told:
-    unit, question, source = _unit(entry["unit"]), entry["question"], entry["source"]
-    public = _cases(unit.name, question)
-    public = replace(public, mistakes=public.mistakes[:known_mistakes])
-    function = _notebook(unit, question, source, f"cell {number}")[question]
-    settled = [name for name in unit.questions if name != question]
+def feedback_on(entry: dict[str, str], number: int, known_mistakes: int | None = None) -> Feedback:
+    """Check one answer as the notebook would, and then as the grader would."""
+    unit, question = _unit(entry["unit"]), entry["question"]
+    public, hidden = _cases(unit.name, question, known_mistakes)
+    function = _notebook(unit, question, entry["source"], f"cell {number}")[question]
     start = _seconds_in_children()
-    verdict = diagnose(public, function, settled)
-    message = public_report(public, verdict)
-    if verdict.passed:
-        hidden = _cases(unit.name, question, hidden=True)
-        hidden = replace(hidden, mistakes=hidden.mistakes[:known_mistakes])
-        verdict = judge(hidden, hidden.run(function))
-        if verdict.unexplained:
-            found = search(function, public, settled, hidden.inputs_only())
-            verdict = with_slip(hidden, verdict, found, source)
-        message += f"\n{hidden_report(verdict)}"
-    causes = list(dict.fromkeys(cause.name for cause in verdict.causes))
-    return Told(causes, message, verdict.passed, _seconds_in_children() - start)
+    first = diagnose(judge(public, run_limited(public, function)))
+    if first.needs_search:
+        settled = [name for name in unit.questions if name != question]
+        first = diagnose(first.verdict, search(function, public, settled))
+    second = diagnose(judge(hidden, run_limited(hidden, function)))
+    points = unit.questions[question].points
+    score = f"After submitting, {second.verdict.score(points):g} of {points:g} points:"
+    return Feedback(
+        causes=list(dict.fromkeys(cause.name for cause in [*first.causes, *second.causes])),
+        message="\n".join([first.public_report(), "---", score, second.hidden_report()]),
+        passed_public=first.verdict.passed,
+        share=second.verdict.score(100) / 100,
+        search_seconds=_seconds_in_children() - start,
+    )
+
+
+def run_limited(cases, function):
+    return cases.run(function)
 
 
 def _seconds_in_children() -> float:
@@ -105,45 +113,56 @@ def _numbers(text: str) -> set[int]:
     return {int(number) for number in text.split(",")}
 
 
-def main() -> None:
+def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("answers", type=Path)
     parser.add_argument("--messages", action="store_true", help="print each answer and its message")
-    parser.add_argument("--misnamed", type=_numbers, default=set(), help="those found to be false")
+    parser.add_argument("--misleading", type=_numbers, default=set(), help="those read as false")
+    parser.add_argument("--vague", type=_numbers, default=set(), help="those read as of no use")
     parser.add_argument("--only", type=_numbers, help="run these answers alone, counted from 1")
     parser.add_argument("--known-mistakes", type=int, help="keep only so many for each question")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = _options()
     child.WALL_SECONDS = 60  # so that the figures do not depend on what else the machine is doing
+    read_as = dict.fromkeys(options.vague, "vague") | dict.fromkeys(
+        options.misleading, "misleading"
+    )
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    seconds, right = [], []
+    results = {}
     for number, entry in enumerate(json.loads(options.answers.read_bytes()), 1):
         if options.only and number not in options.only:
             continue
-        told = tell(entry, number, options.known_mistakes)
-        grade = "misnamed" if number in options.misnamed else told.grade
+        results[number] = feedback = feedback_on(entry, number, options.known_mistakes)
+        grade = "full marks" if feedback.share == 1 else read_as.get(number, feedback.grade)
         if options.messages:
-            print(f"=== {number}. {grade} {told.causes}: {entry['kind']}, {entry['slip']}")
-            print(f"{entry['source'].rstrip()}\n---\n{told.message}\n", flush=True)
-        if told.is_right:
-            right.append(number)
-            continue
-        seconds += [told.seconds] if told.seconds else []
-        for kind in (entry["kind"], "all"):
-            counts[kind][grade] += 1
+            print(f"=== {number}. {grade} {feedback.causes}: {entry.get('slip', '')}")
+            print(f"{entry['source'].rstrip()}\n---\n{feedback.message}\n", flush=True)
+        if feedback.share < 1:
+            for kind in {entry.get("kind", "all"), "all"}:
+                counts[kind][grade] += 1
     _print_table(counts)
-    if seconds:
-        middle, longest = statistics.median(seconds), max(seconds)
-        print(f"{len(seconds)} searches: median {middle:.2f} s of CPU, longest {longest:.2f} s")
-    if right:
-        print(f"Left out, since they get full marks: {', '.join(map(str, right))}")
+    _print_notes(results)
 
 
 def _print_table(counts: dict[str, Counter[str]]) -> None:
-    print(f"{'kind':12}{'answers':>8}" + "".join(f"{grade:>12}" for grade in GRADES))
+    print(f"{'kind':14}{'answers':>8}" + "".join(f"{grade:>12}" for grade in GRADES))
     for kind in sorted(counts, key=lambda kind: kind == "all"):
         total = counts[kind].total()
         cells = (f"{counts[kind][grade]} ({counts[kind][grade] / total:.0%})" for grade in GRADES)
-        print(f"{kind:12}{total:>8}" + "".join(f"{cell:>12}" for cell in cells))
+        print(f"{kind:14}{total:>8}" + "".join(f"{cell:>12}" for cell in cells))
+
+
+def _print_notes(results: dict[int, Feedback]) -> None:
+    if seconds := [each.search_seconds for each in results.values() if each.search_seconds]:
+        middle, longest = statistics.median(seconds), max(seconds)
+        print(f"{len(seconds)} searches: median {middle:.2f} s of CPU, longest {longest:.2f} s")
+    right = [number for number, each in results.items() if each.share == 1]
+    surprised = [n for n, each in results.items() if each.passed_public and each.share < 1]
+    print(f"Left out, since they get full marks: {right}")
+    print(f"Passed every public check, and then lost points: {surprised}")
 
 
 if __name__ == "__main__":

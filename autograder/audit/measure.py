@@ -11,10 +11,11 @@ from autograder.audit.trivial import trivial_answers
 from autograder.build.record import hidden_cases, record_public, record_reference
 from autograder.units import Question
 from autograder.units.unit import Unit
+from shared.feedback.case_verdict import judge_case
 from shared.feedback.cases import CaseSet
 from shared.feedback.observe import Function
-from shared.feedback.verdict import judge, judge_case
-from shared.hints.locate import diagnose
+from shared.feedback.verdict import judge
+from shared.hints import diagnose, search
 
 BAND_SEEDS = 5
 MIN_MISTAKES = MIN_RIGHT_ANSWERS = 2
@@ -90,7 +91,7 @@ def _audit_mistakes(
         if question.referee:
             continue
         verdict = judge(public, public.run(mistake.function))
-        if verdict.mistake and verdict.mistake.name == mistake.name:
+        if (named := diagnose(verdict).mistake) and named.name == mistake.name:
             findings.count(findings.named, None)
             continue
         why = "another mistake gives the same results, or it raises on every one"
@@ -123,9 +124,11 @@ def _audit_locating(
     """On mutants spread over the answer: would a student who wrote one be told of a cause?"""
     for mutant in caught[:: max(1, len(caught) // count)][:count] if count else []:
         with _cpu_limit(), mutant.readable():
-            verdict = diagnose(public, mutant.function, settled)
+            diagnosis = diagnose(judge(public, public.run(mutant.function)))
+            if diagnosis.needs_search:
+                diagnosis = diagnose(diagnosis.verdict, search(mutant.function, public, settled))
         findings.located.total += 1
-        findings.located.good += any(not cause.is_symptom for cause in verdict.causes)
+        findings.located.good += any(not cause.is_symptom for cause in diagnosis.causes)
 
 
 def _audit_right_answers(question: Question, case_sets: list[CaseSet], findings: Findings) -> None:

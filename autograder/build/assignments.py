@@ -9,9 +9,9 @@ from typing import Any
 
 from autograder.build.output import write_files
 from autograder.build.packages import Files
+from shared.feedback.case_verdict import measured
 from shared.feedback.cases import CaseSet, RecordedCase
 from shared.feedback.suite import CASES_FOLDER, load_checks
-from shared.feedback.verdict import measured
 
 
 def stale_files(folder: Path, files: Files) -> list[str]:

@@ -20,16 +20,16 @@ from autograder.units import Case, Question
 from autograder.units.importing import authored_code
 from autograder.units.unit import Unit
 from shared.feedback.behaviour import Step, labels
+from shared.feedback.case_verdict import measured
 from shared.feedback.cases import CaseSet, RecordedCase, RecordedMistake
 from shared.feedback.display import show_call
 from shared.feedback.effects import arguments_afterwards, printed_lines, yielded_items
-from shared.feedback.figures import BlankAxes
 from shared.feedback.observe import Function, Outcome, observe, quietly
-from shared.feedback.plots import Plot
+from shared.feedback.plot_data import BlankAxes, Plot
 from shared.feedback.suite import load_checks
 from shared.feedback.tables import Order, is_pandas
 from shared.feedback.values import Opaque, encode, holds_a_table, to_plain, without_labels
-from shared.feedback.verdict import judge, measured
+from shared.feedback.verdict import judge
 
 PUBLIC_DECIMALS = 10
 MODEL_METHODS = ("predict", "predict_proba", "transform")

@@ -17,7 +17,7 @@ from shared.execution.examine import Attempt, Examination
 from shared.execution.reports import public_message
 from shared.execution.runs import GraderFault, Runs
 from shared.execution.session import Setting
-from shared.hints.locate import with_slip
+from shared.hints import diagnose
 
 BUDGET_SECONDS = 420  # of Gradescope's 600; the search for slips has a minute of its own
 
@@ -91,32 +91,23 @@ def _questions(
     public = {name: on_public[name] for name in names if exam.is_written(name)}
     if locate:
         alone = {name: a for name, a in public.items() if not exam.failing_earlier(name)}
-        public |= _located(exam, alone, "public")
+        public |= _located(exam, alone)
     messages = {name: public_message(exam, name, public.get(name)) for name in names}
     yield from (unmade(exam, grading, name, messages[name]) for name in names if name not in public)
     hidden = exam.hidden(list(public), grading.references)
-    if locate:
-        alone = {name: a for name, a in hidden.items() if public[name].passed and not a.is_lent}
-        hidden |= _located(exam, alone, "hidden")
     for name, attempt in hidden.items():
         yield marked(exam, grading, name, public[name], messages[name], attempt)
 
 
-def _located(exam: Examination, attempts: dict[str, Attempt], audience: str) -> dict[str, Attempt]:
-    """Those of the attempts that were searched, with the same scores and perhaps a cause."""
+def _located(exam: Examination, attempts: dict[str, Attempt]) -> dict[str, Attempt]:
+    """Return those of the public attempts that were searched, with what was found."""
     worth_it = {
         name: attempt
         for name, attempt in attempts.items()
-        if attempt.verdict and attempt.verdict.unexplained and not attempt.ending
+        if attempt.verdict and diagnose(attempt.verdict).needs_search and not attempt.ending
     }
-    # After a hidden case, only a line that the upload holds may be quoted.
-    source = "\n".join(exam.program.sources.values()) if audience == "hidden" else None
-    located = {}
-    for name, found in exam.search(worth_it, audience).items():
-        if verdict := worth_it[name].verdict:
-            verdict = with_slip(exam.suite.cases(name, audience), verdict, found, source)
-            located[name] = replace(worth_it[name], verdict=verdict)
-    return located
+    searched = exam.search(worth_it, "public")
+    return {name: replace(worth_it[name], found=found) for name, found in searched.items()}
 
 
 def _notes(submission: Submission, grading: Grading, sandbox: Sandbox) -> Iterator[Note]:

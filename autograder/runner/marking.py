@@ -18,9 +18,9 @@ from shared.execution.examine import Attempt, Examination
 from shared.feedback.contest import standing
 from shared.feedback.display import cut, show, show_call
 from shared.feedback.effects import EFFECTS
-from shared.feedback.report import hidden_report
 from shared.feedback.values import encode
-from shared.feedback.verdict import STOPPED, Verdict
+from shared.feedback.verdict import Verdict
+from shared.hints import diagnose
 
 MAX_CODE_CHARACTERS = 20_000
 MAX_DETAIL_CHARACTERS = 4_000
@@ -52,16 +52,19 @@ def marked(
     if (verdict := hidden.verdict) is None:
         return replace(result, hidden_message="Run again, the notebook did not make this function.")
     # While an earlier answer that it calls fails, its public results say nothing of this one.
-    told = public.verdict.causes if public.verdict and not exam.failing_earlier(name) else []
+    told = []
+    if public.verdict and not exam.failing_earlier(name):
+        told = diagnose(public.verdict, public.found).causes
     causes = {cause.name: cause.message for cause in told}
-    for cause in verdict.causes:
+    diagnosis = diagnose(verdict)
+    for cause in diagnosis.causes:
         causes.setdefault(cause.name, cause.hidden_message)
     return replace(
         result,
         earned=verdict.score(result.points),
         state=_state(verdict),
         mistakes=() if verdict.passed else tuple(Mistake(*cause) for cause in causes.items()),
-        hidden_message=hidden_report(verdict, hidden.is_lent),
+        hidden_message=diagnosis.hidden_report(hidden.is_lent),
         contest=_contest(verdict),
         staff=StaffDetail(_behaviour(verdict), _failed_case(verdict, grading.checks_source)),
     )
@@ -91,7 +94,7 @@ def _state(verdict: Verdict) -> State:
     outcomes = [case.outcome for case in verdict.cases]
     if verdict.passed:
         return State.RIGHT
-    if any(outcome.error in (STOPPED, "MemoryError") for outcome in outcomes):
+    if any(outcome.was_stopped for outcome in outcomes):
         return State.LIMIT
     if verdict.is_stub:
         return State.UNANSWERED

@@ -18,8 +18,8 @@ from autograder.runner.warm import warm_ups
 from shared.execution.examine import outcomes_of
 from shared.execution.following import Performance
 from shared.execution.session import lent_functions, reporter, seed_libraries
-from shared.feedback.report import hidden_report, public_report
 from shared.feedback.verdict import Verdict, judge
+from shared.hints import diagnose
 
 _hidden: dict[str, tuple[Verdict, bool]] = {}
 
@@ -27,7 +27,7 @@ _hidden: dict[str, tuple[Verdict, bool]] = {}
 def assert_public(question: str, names: Mapping[str, Any]) -> None:
     verdict = _run(question, "public", names, [])
     if not verdict.passed:
-        raise AssertionError(public_report(_grading().cases(question), verdict))
+        raise AssertionError(diagnose(verdict).public_report())
 
 
 def assert_hidden(question: str, check: str, names: Mapping[str, Any], credit: float = 1.0) -> None:
@@ -38,7 +38,8 @@ def assert_hidden(question: str, check: str, names: Mapping[str, Any], credit: f
             tried.append((_run(question, "hidden", names, earlier), True))
         _hidden[question] = max(tried, key=lambda attempt: attempt[0].score(100))
     if _hidden[question][0].credit(check) < credit:
-        raise AssertionError(hidden_report(*_hidden[question]))
+        verdict, lent = _hidden[question]
+        raise AssertionError(diagnose(verdict).hidden_report(lent))
 
 
 @cache

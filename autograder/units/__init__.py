@@ -2,6 +2,6 @@
 
 from autograder.units.question import Case, Kind, Mistake, Property, Question
 from shared.feedback.compare import Tolerance
-from shared.feedback.figures import BlankAxes
+from shared.feedback.plot_data import BlankAxes
 
 __all__ = ["BlankAxes", "Case", "Kind", "Mistake", "Property", "Question", "Tolerance"]

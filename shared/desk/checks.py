@@ -7,10 +7,9 @@ from typing import Any
 from shared.desk.kernel import say
 from shared.desk.patience import TooSlow, patience
 from shared.feedback.example import Example, failing_example
-from shared.feedback.report import public_report
 from shared.feedback.suite import Suite, kit_folder
 from shared.feedback.verdict import Verdict, judge
-from shared.hints import locate
+from shared.hints import diagnose, search
 
 SECONDS = 30  # for one question's public cases, unless the course allows the grader more
 
@@ -54,9 +53,10 @@ class PublicChecks:
         earlier = self.suite.earlier(question)
         used = set() if verdict.passed else set(_reached(function, self.names, set()))
         failing = [name for name in earlier if name in used and not self._passes(name)]
-        if in_notebook and verdict.unexplained and not failing:
-            verdict = locate.with_slip(cases, verdict, locate.search(function, cases, earlier))
-        return verdict.passed, public_report(cases, verdict, failing, debug=in_notebook)
+        diagnosis = diagnose(verdict)
+        if in_notebook and diagnosis.needs_search and not failing:
+            diagnosis = diagnose(verdict, search(function, cases, earlier))
+        return verdict.passed, diagnosis.public_report(failing, debug=in_notebook)
 
     def example(self, question: str, case: str | None) -> Example | None:
         """A public case with its real arguments. Says why, if there is none to give."""

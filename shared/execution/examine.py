@@ -20,9 +20,9 @@ from shared.execution.runs import Runs
 from shared.execution.session import Calls, Search, Task
 from shared.execution.slices import Slicer, Trace
 from shared.feedback.cases import CaseSet
-from shared.feedback.observe import Outcome
+from shared.feedback.observe import CRASHED, OUT_OF_MEMORY, OUT_OF_TIME, Outcome
 from shared.feedback.suite import Suite
-from shared.feedback.verdict import STOPPED, Verdict, judge
+from shared.feedback.verdict import Verdict, judge
 
 SLOW_SECONDS = 1  # a notebook whose statements take longer is not run again where a slice will do
 SEARCH_SECONDS = 10
@@ -43,6 +43,7 @@ class Attempt:
     verdict: Verdict | None  # None if the plan made no such function
     ending: Ending | None = None  # of its process, if it was stopped
     is_lent: bool = False  # it was given the reference's earlier answers
+    found: Any = ()  # by the search for slips
 
     @property
     def passed(self) -> bool:
@@ -240,7 +241,8 @@ def outcomes_of(performance: Performance, cases: CaseSet) -> list[Outcome]:
             outcome = replace(outcome, detail=f"{outcome.detail}\n{Ending.MEMORY.explain(limits)}")
         outcomes.append(outcome)
     ending = performance.ending or Ending.CRASHED
-    stopped = Outcome(error=STOPPED, detail=ending.explain(limits))
+    error = {Ending.TIME: OUT_OF_TIME, Ending.MEMORY: OUT_OF_MEMORY}.get(ending, CRASHED)
+    stopped = Outcome(error=error, detail=ending.explain(limits))
     return outcomes + [stopped] * (len(cases.cases) - len(outcomes))
 
 

@@ -4,7 +4,7 @@ from textwrap import indent
 
 from shared.execution.examine import Attempt, Examination
 from shared.execution.slices import Reading
-from shared.feedback.report import public_report
+from shared.hints import diagnose
 
 MAX_OBSTACLES = 3
 
@@ -16,8 +16,7 @@ def public_message(exam: Examination, name: str, attempt: Attempt | None) -> str
         return "\n".join(
             lines if exam.program.damaged_code(name) else lines + _obstacles(exam, name)
         )
-    cases = exam.suite.cases(name)
-    lines = [public_report(cases, attempt.verdict, exam.failing_earlier(name))]
+    lines = [diagnose(attempt.verdict, attempt.found).public_report(exam.failing_earlier(name))]
     if attempt.lacking and (obstacles := _obstacles(exam, name)):
         lines += ["  The cause may be this:", *(indent(text, "    ") for text in obstacles)]
     if not attempt.passed and (errors := exam.program.syntax_errors([name])):

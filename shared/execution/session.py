@@ -21,9 +21,10 @@ from shared.execution.plans import Plan
 from shared.execution.program import Program
 from shared.execution.statements import Statement
 from shared.feedback.cases import CaseSet
-from shared.feedback.observe import Outcome, explain
+from shared.feedback.observe import Outcome
 from shared.feedback.suite import Suite, load_checks
-from shared.hints import locate
+from shared.feedback.tracebacks import explain
+from shared.hints import search
 
 MAX_LINE_BYTES = 1024 * 1024
 MAX_ERROR_CHARACTERS = 2_000
@@ -60,8 +61,7 @@ class Search:
 
     def prepare(self, checks: dict[str, Any]) -> Callable[[Function], Iterator[Any]]:
         public = CaseSet.from_json(self.public, checks)
-        hidden = CaseSet.from_json(self.hidden_inputs, checks) if self.hidden_inputs else None
-        return lambda answer: iter([locate.search(answer, public, self.settled, hidden=hidden)])
+        return lambda answer: iter([search(answer, public, self.settled)])
 
 
 Task = Calls | Search

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from shared.feedback.figures import plain_result
 from shared.feedback.unmet import Unmet
-from shared.feedback.values import to_plain
 
 RETURNS_SELF = "returns_self"  # a keyword of a step that is for the check, and not for the method
 
@@ -45,7 +45,7 @@ def behaviour_of(subject: Any, steps: Sequence[Step]) -> dict[str, Any]:
             raise Unmet(f"`.{step.name}` must return the object itself. Is `return self` missing?")
         if step.is_compared:
             # A later step may change the very array or list that this one gave.
-            results[label] = None if result is subject else copy.deepcopy(to_plain(result))
+            results[label] = None if result is subject else copy.deepcopy(plain_result(result))
     return results
 
 

@@ -11,14 +11,18 @@ from shared.feedback.cases import UNCHANGED, CaseSet, RecordedCase
 from shared.feedback.compare import Difference, Tolerance, conformed, difference, form_difference
 from shared.feedback.contest import standing
 from shared.feedback.display import cut, show
-from shared.feedback.observe import Function, Outcome
+from shared.feedback.observe import CRASHED, OUT_OF_TIME, Function, Outcome
 from shared.feedback.tables import Order, Table
 from shared.feedback.values import Opaque, map_tables, to_plain
 
 RUNS = "it runs without an error"
 WRITTEN = "it is written"
-STOPPED = "Stopped"  # the error of a case that the process did not live to answer
-_CLAIMS = {"Unmet": "the result can be used", "NotImplementedError": WRITTEN, STOPPED: "it returns"}
+_CLAIMS = {
+    "Unmet": "the result can be used",
+    "NotImplementedError": WRITTEN,
+    OUT_OF_TIME: "it returns",
+    CRASHED: "it returns",
+}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from shared.feedback.dates import Time
 from shared.feedback.display import count, cut, show, show_cell, show_table
-from shared.feedback.plots import Plot
+from shared.feedback.plot_data import Plot
 from shared.feedback.plots.matching import as_asked
 from shared.feedback.plots.wording import differs_in_one_way, other_panels, other_parts
 from shared.feedback.tables import Order, Table, aligned, same_labels

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from shared.feedback.observe import Unmet
+from shared.feedback.unmet import Unmet
 
 Figures = Mapping[str, float]
 Referee = Callable[[Any, Any], Figures]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shared.feedback.figures import is_drawn
+from shared.feedback.plot_data import is_drawn
 from shared.feedback.tables import Table, is_pandas, sort_key, table_of
 from shared.feedback.values import Opaque
 

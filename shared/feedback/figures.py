@@ -6,13 +6,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from shared.feedback.plots import FIGURE, Plot
+from shared.feedback.plot_data import FIGURE, BlankAxes, Plot, is_drawn
 from shared.feedback.unmet import Unmet
-
-
-@dataclass(frozen=True)
-class BlankAxes:
-    """An argument of a case that reaches the answer as new, empty matplotlib axes."""
+from shared.feedback.values import to_plain
 
 
 @dataclass
@@ -37,12 +33,6 @@ class _Display:
 
 
 _displays = [_Display()]  # the last is the running case's
-
-
-def is_drawn(value: Any) -> bool:
-    """Whether this is a figure, axes, or something drawn on them."""
-    artist = sys.modules.get("matplotlib.artist")
-    return artist is not None and isinstance(value, artist.Artist)
 
 
 def with_axes(argument: Any) -> Any:
@@ -116,6 +106,11 @@ def pictures_of(result: Any) -> Plot | list[Plot]:
     if len(pictures) == 1:
         return _one_or_all(pictures[0][1])
     return [Plot({**p, FIGURE: n}) for n, (_, plots) in enumerate(pictures, 1) for p in plots]
+
+
+def plain_result(value: Any) -> Any:
+    """Return `to_plain(value)`, with each figure, axes or artist in it read as a plot."""
+    return to_plain(value, read_drawn=described)
 
 
 def described(drawn: Any) -> Plot | list[Plot]:

@@ -15,20 +15,23 @@ import numpy as np
 
 from shared.feedback.behaviour import Step, behaviour_of
 from shared.feedback.effects import EFFECTS, arguments_afterwards
-from shared.feedback.figures import is_drawn, own_figures, pictures_of, with_axes
+from shared.feedback.error_site import ALONE, ErrorSite
+from shared.feedback.figures import own_figures, pictures_of, plain_result, with_axes
 from shared.feedback.packing import is_lazy, repackings, unrolled
-from shared.feedback.tracebacks import CHECKS_FILE, explain, own_lines
+from shared.feedback.plot_data import is_drawn
+from shared.feedback.tracebacks import explain, own_lines
 from shared.feedback.unmet import Unmet
 from shared.feedback.values import decode, encode, to_plain
-from shared.hints.causes.errors import kind_of_error
 
-__all__ = ["CHECKS_FILE", "Function", "Outcome", "Unmet", "explain", "observe"]
+# The checks.py of released zips may import Unmet from this module, so it must stay imported here.
 
 Function = Callable[..., Any]
 AN_ARGUMENT = "an argument"
 MAX_REPACKINGS = 8
 MAX_REPACKED_CHARACTERS = 50_000
-_TEXTS = ("error", "detail", "changed", "digest", "error_kind", "place")
+_TEXTS = ("error", "detail", "changed", "digest", "place")
+# The errors of a case that the process did not live to answer.
+OUT_OF_TIME, OUT_OF_MEMORY, CRASHED = "OutOfTime", "MemoryError", "Crashed"
 
 
 @dataclass(frozen=True)
@@ -40,18 +43,32 @@ class Outcome:
     detail: str = ""  # its traceback: the student's own text
     changed: str = ""  # the argument that the call changed
     digest: str = ""  # the same for two calls that returned the same, or both an argument
-    error_kind: str = ""  # a key of causes.error_kinds.KINDS
+    site: ErrorSite = field(default_factory=ErrorSite)
     place: str = ""  # the student's lines that led to an `Unmet`
     # The values that it would have had if packed otherwise, where `value` cannot tell.
     repacked: dict[str, Any] = field(default_factory=dict)
 
     @property
     def raised(self) -> bool:
+        """Return True if the call ended in an error, other than a check's rejection."""
         return self.error not in ("", "Unmet")
+
+    @property
+    def was_stopped(self) -> bool:
+        """Return True if a limit or a crash ended the call."""
+        return self.error in (OUT_OF_TIME, OUT_OF_MEMORY, CRASHED)
+
+    @property
+    def is_stub(self) -> bool:
+        """Return True if the call met a `raise NotImplementedError` with no code around it."""
+        is_alone = self.site.raise_position == ALONE or not self.site.statement
+        return self.error == "NotImplementedError" and is_alone
 
     def to_json(self, decimals: int | None = None) -> dict[str, Any]:
         data = {"value": encode(self.value, decimals)}
         data |= {name: getattr(self, name) for name in _TEXTS if getattr(self, name)}
+        if self.site != ErrorSite():
+            data["site"] = vars(self.site)
         if self.repacked:
             data["repacked"] = {way: encode(value) for way, value in self.repacked.items()}
         return data
@@ -61,6 +78,7 @@ class Outcome:
         ways = list(data.get("repacked", {}).items())[:MAX_REPACKINGS]
         return cls(
             to_plain(decode(data["value"])),
+            site=ErrorSite.from_json(data["site"]) if "site" in data else ErrorSite(),
             repacked={way: to_plain(decode(value)) for way, value in ways},
             **{name: str(data.get(name, "")) for name in _TEXTS},
         )
@@ -84,8 +102,8 @@ def observe(
         except Unmet as unmet:
             outcome = Outcome(error="Unmet", detail=str(unmet), place=own_lines(unmet))
         except (Exception, SystemExit) as error:
-            name, kind = type(error).__name__, kind_of_error(error)
-            outcome = Outcome(error=name, detail=explain(error), error_kind=kind)
+            name, site = type(error).__name__, ErrorSite.of(error)
+            outcome = Outcome(error=name, detail=explain(error), site=site)
         if len(watched.results) == 1 and not (trains or steps or draws or call in EFFECTS.values()):
             outcome = replace(outcome, repacked=_repacked(watched.results[0], args, kwargs, call))
     if call in EFFECTS.values():  # what it returned says nothing of its work
@@ -124,7 +142,7 @@ def result_of(
 ) -> Any:
     args = tuple(map(with_axes, args))
     kwargs = {name: with_axes(value) for name, value in kwargs.items()}
-    return to_plain(call(function, *args, **kwargs) if call else function(*args, **kwargs))
+    return plain_result(call(function, *args, **kwargs) if call else function(*args, **kwargs))
 
 
 def what_counts(returned: Any, steps: Sequence[Step], draws: bool) -> Any:
@@ -190,7 +208,7 @@ class _Watched:
                 self._digests.append(after)
             else:
                 self.changed = self.changed or self._argument_name(key)
-        plain = to_plain(result)
+        plain = plain_result(result)
         digest = digest_of(result if _is_module(result) else plain)
         if digest in before.values():
             digest = AN_ARGUMENT

@@ -18,7 +18,14 @@ MAX_PARTS = 3
 ORDER, CONTAINER, AXIS = "parts_out_of_order", "wrong_container", "axis_of_length_1"
 COLUMNS, LABELS = "columns_out_of_order", "row_labels"
 LEFTOVER, WORDING = "leftover_index", "plot_labels"
-Repacking = tuple[str, Any]  # one of the names above, with any detail after a space; the new value
+KINDS = (ORDER, CONTAINER, AXIS, COLUMNS, LABELS, LEFTOVER, WORDING)
+# A way of repacking, which is one of KINDS with any variant after a space, and the new value.
+Repacking = tuple[str, Any]
+
+
+def kind_of(way: str) -> str:
+    """Return the one of KINDS that a way of repacking belongs to."""
+    return way.partition(" ")[0]
 
 
 def is_lazy(value: Any) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from shared.feedback.cases import CaseSet
-from shared.feedback.observe import CHECKS_FILE
+from shared.feedback.source import CHECKS_FILE
 
 FORMAT = 1
 CASES_FOLDER = "tests/cases"

@@ -13,10 +13,8 @@ from typing import Any
 import numpy as np
 
 from shared.feedback.display import count, cut, show
-from shared.feedback.source import CHECKS_FILE, characters, is_students, lines_of, statement_at
+from shared.feedback.source import characters, is_students, lines_of, statement_at
 from shared.feedback.tables import is_pandas
-
-__all__ = ["CHECKS_FILE", "Frame", "explain", "own_frames", "own_lines"]
 
 MAX_FRAMES = 3
 MAX_LINES = 4

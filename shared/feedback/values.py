@@ -4,17 +4,17 @@ Only plain data is ever compared, so no method of a student's object has a say i
 """
 
 import dataclasses
+import numbers
 import sys
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from shared.feedback.dates import TIME_TYPES, Time, decode_time, encode_time, time_of
-from shared.feedback.figures import BlankAxes, described, is_drawn
 from shared.feedback.frames import decode_frame, encode_frame
-from shared.feedback.opaque import Opaque as Opaque
-from shared.feedback.plots import Plot
+from shared.feedback.plot_data import BlankAxes, Plot, is_drawn
 from shared.feedback.tables import Table, checked, is_pandas, sort_key, table_of
 
 MAX_ITEMS = 100_000
@@ -22,11 +22,18 @@ MAX_DEPTH = 16
 _NUMERIC_TYPES = ("bool", "int8", "int16", "int32", "int64", "uint8", "float32", "float64")
 
 
+@dataclasses.dataclass(frozen=True)
+class Opaque:
+    """What takes the place of a value that is not plain data, and so cannot be compared."""
+
+    description: str
+
+
 def is_numeric(value: Any) -> bool:
     return isinstance(value, bool | int | float | np.ndarray)
 
 
-def to_plain(value: Any, depth: int = 0) -> Any:
+def to_plain(value: Any, depth: int = 0, read_drawn: Callable[[Any], Any] | None = None) -> Any:
     """A copy made of None, numbers, strings, times, arrays, lists, sets, dicts, tables and plots.
 
     Tensors, and sequences of numbers or of arrays of one shape, become arrays.
@@ -47,16 +54,16 @@ def to_plain(value: Any, depth: int = 0) -> Any:
         value = value.to_numpy()
     elif type(value).__module__.startswith("scipy.sparse") and np.prod(value.shape) <= MAX_ITEMS:
         value = value.toarray()
-    elif is_drawn(value):
-        return described(value)
+    elif read_drawn and is_drawn(value):
+        return read_drawn(value)
+    elif isinstance(value, np.ndarray) and value.dtype.kind == "O" and value.size <= MAX_ITEMS:
+        return to_plain(value.tolist(), depth + 1, read_drawn)
     if isinstance(value, np.ndarray | np.generic):
         return _from_numpy(np.asarray(value), depth)
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, int):
-        return int(value) if abs(value) < 2**63 else Opaque("a huge integer")
-    if isinstance(value, float):
-        return float(value)
+    if isinstance(value, numbers.Real | Decimal):
+        return _plain_number(value)
     if isinstance(value, str):
         return Time(value[:100]) if type(value) is Time else str(value)[:MAX_ITEMS]
     if dataclasses.is_dataclass(value) and not isinstance(value, type | Opaque | Table):
@@ -68,9 +75,11 @@ def to_plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, set | frozenset):
         return set(map(_plain_key, value))
     if isinstance(value, Mapping):
-        entries = {_plain_key(key): to_plain(item, depth + 1) for key, item in value.items()}
+        entries = {
+            _plain_key(key): to_plain(item, depth + 1, read_drawn) for key, item in value.items()
+        }
         return Plot(entries) if isinstance(value, Plot) else entries
-    items = [to_plain(item, depth + 1) for item in value]
+    items = [to_plain(item, depth + 1, read_drawn) for item in value]
     if items and all(map(is_numeric, items)) and len({np.shape(item) for item in items}) == 1:
         return _from_numpy(np.array(items), depth)
     return items
@@ -96,6 +105,16 @@ def holds_a_table(value: Any) -> bool:
 def without_labels(value: Any) -> Any:
     """A plain value with an array in the place of each table."""
     return to_plain(map_tables(value, Table.unlabelled))
+
+
+def _plain_number(value: Any) -> Any:
+    """Return a real number of any type, such as a Fraction, as an int or a float."""
+    if isinstance(value, numbers.Integral):
+        return int(value) if abs(int(value)) < 2**63 else Opaque("a huge integer")
+    try:
+        return float(value)
+    except (OverflowError, ValueError):
+        return Opaque("a number that no float can hold")
 
 
 def _plain_key(key: Any) -> Any:

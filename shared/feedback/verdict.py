@@ -1,20 +1,17 @@
-"""Judge an answer's outcomes: which checks hold, what they earn, and why the others fail."""
+"""Score an answer from its outcomes.
+
+A question's points are shared equally among its checks: each property, each kind of case, and
+that the arguments are left unchanged. A check is earned if it holds on all its cases. An answer
+that ignores its input earns nothing, and right values in the wrong packing keep three quarters.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from shared.feedback.case_verdict import RUNS, STOPPED, WRITTEN, CaseVerdict, judge_case, measured
-from shared.feedback.cases import UNCHANGED, CaseSet, RecordedMistake
+from shared.feedback.case_verdict import CaseVerdict, judge_case
+from shared.feedback.cases import UNCHANGED, CaseSet
 from shared.feedback.observe import AN_ARGUMENT, Outcome, digest_of
-from shared.hints.causes import Cause
-from shared.hints.causes.known import exact_mistake
-from shared.hints.causes.outcomes import causes_of
-from shared.hints.causes.repacking import mending_repacking
-
-__all__ = ["RUNS", "STOPPED", "WRITTEN", "Verdict", "judge", "judge_case", "measured", "shares"]
-
-PACKING_CREDIT = 0.75
+from shared.feedback.partial_credit import PACKING_CREDIT, mending_repacking
 
 
 @dataclass(frozen=True)
@@ -23,18 +20,27 @@ class Verdict:
     cases: list[CaseVerdict]
     held: dict[str, bool]  # by check
     trivial: bool = False  # its results do not depend on the input
-    packing: Cause | None = None  # set if the values are all right, and only packed wrongly
-    located: tuple[Cause, ...] | None = None  # all the causes, once the code has been searched
+    packing: str | None = None  # one of `packing.KINDS`, if that is all that is wrong
 
     @property
     def passed(self) -> bool:
         return all(self.held.values())
 
     @property
+    def failed(self) -> list[CaseVerdict]:
+        """Return the cases that failed, in their order."""
+        return [case for case in self.cases if case.failure]
+
+    @property
+    def passed_a_check(self) -> bool:
+        """Return True if a check holds, other than that the arguments are unchanged."""
+        return any(held for name, held in self.held.items() if name != UNCHANGED)
+
+    @property
     def earned(self) -> dict[str, bool]:
-        """By check. Leaving the arguments alone earns nothing by itself."""
-        did_work = any(held for name, held in self.held.items() if name != UNCHANGED)
-        return self.held if did_work and not self.trivial else dict.fromkeys(self.held, False)
+        """Return whether each check is earned. Leaving arguments alone earns nothing by itself."""
+        did_work = self.passed_a_check and not self.trivial
+        return self.held if did_work else dict.fromkeys(self.held, False)
 
     @property
     def keeps_three_quarters(self) -> bool:
@@ -49,30 +55,10 @@ class Verdict:
         pairs = zip(shares(points, len(self.held)), self.held, strict=True)
         return round(sum(share * self.credit(check) for share, check in pairs), 2)
 
-    @cached_property
-    def mistake(self) -> RecordedMistake | None:
-        """The one known mistake that gives these very outcomes."""
-        return None if self.passed else exact_mistake(self.case_set, self.cases)
-
-    @cached_property
-    def causes(self) -> list[Cause]:
-        if self.located is not None:
-            return list(self.located)
-        if self.passed:
-            return []
-        return causes_of(self.case_set, self.cases, self.mistake, self.packing)
-
     @property
     def is_stub(self) -> bool:
-        outcomes = [verdict.outcome for verdict in self.cases]
-        return all(o.error == "NotImplementedError" and not o.error_kind for o in outcomes)
-
-    @property
-    def unexplained(self) -> bool:
-        """Whether a search of the code could tell the student more."""
-        if self.passed or self.is_stub or self.case_set.referee or self.located is not None:
-            return False
-        return not self.causes or any(cause.is_symptom for cause in self.causes)
+        """Return True if the answer is still the untouched stub."""
+        return all(case.outcome.is_stub for case in self.cases)
 
 
 def shares(points: float, checks: int) -> list[float]:

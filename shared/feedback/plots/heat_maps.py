@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from shared.feedback.plots import CELL_LABELS, NOTES, Plot
+from shared.feedback.plot_data import CELL_LABELS, NOTES, Plot
 from shared.feedback.plots.labels import folded
 
 

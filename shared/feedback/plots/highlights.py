@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shared.feedback.plots import Plot, numbered
+from shared.feedback.plot_data import Plot, numbered
 
 
 def without_highlights(got: Plot, expected: Plot) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from shared.feedback.plots import CAPTIONS, CELL_LABELS, LEGEND, SERIES, Plot, column
+from shared.feedback.plot_data import CAPTIONS, CELL_LABELS, LEGEND, SERIES, Plot, column
 
 
 def folded(text: str) -> str:

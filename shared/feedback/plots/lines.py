@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shared.feedback.plots import COLUMNS, GUIDES, SERIES, Plot, column, numbered
+from shared.feedback.plot_data import COLUMNS, GUIDES, SERIES, Plot, column, numbered
 from shared.feedback.plots.highlights import lies_on_data
 
 SAME = 2e-5  # as a share of the expected line's extent

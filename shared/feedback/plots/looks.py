@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.offsetbox import DrawingArea
 
-from shared.feedback.plots import GUIDES
+from shared.feedback.plot_data import GUIDES
 
 CYCLE = 10  # after so many series, matplotlib's own colours repeat
 

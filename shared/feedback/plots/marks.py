@@ -12,7 +12,7 @@ from matplotlib.container import BarContainer, ErrorbarContainer
 from matplotlib.lines import AxLine, Line2D
 from matplotlib.patches import Polygon, Shadow, StepPatch, Wedge
 
-from shared.feedback.plots import BARS, UNREAD
+from shared.feedback.plot_data import BARS, UNREAD
 from shared.feedback.plots.boxes import take_boxes
 from shared.feedback.plots.looks import Look, Mark, look_of
 

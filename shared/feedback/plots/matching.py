@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from shared.feedback.plots import (
+from shared.feedback.plot_data import (
     BARS,
     CAPTIONS,
     CATEGORIES,

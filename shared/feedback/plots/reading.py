@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.text import Annotation
 
-from shared.feedback.opaque import Opaque
-from shared.feedback.plots import (
+from shared.feedback.plot_data import (
     BARS,
     CATEGORIES,
     CELL_LABELS,
@@ -29,6 +28,7 @@ from shared.feedback.plots.looks import CYCLE, Mark, entries_for, name_marks
 from shared.feedback.plots.marks import RULES, marks_on
 from shared.feedback.plots.notes import NOTE_COLUMNS, at_bar, in_cell
 from shared.feedback.plots.places import Ruler
+from shared.feedback.values import Opaque
 
 
 def plots_of(drawn: Any) -> list[Plot]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from shared.feedback.display import count, cut, show, show_cell
-from shared.feedback.plots import (
+from shared.feedback.plot_data import (
     CATEGORIES,
     FIGURE,
     LAYOUT,

@@ -12,35 +12,36 @@ from shared.feedback.compare import Tolerance, difference
 from shared.feedback.observe import AN_ARGUMENT
 from shared.feedback.tables import Order, Table, aligned, same_labels
 from shared.feedback.values import Opaque, is_numeric, to_plain
-from shared.hints.causes import Cause
+from shared.hints.cause import Cause
 from shared.hints.causes.known import is_telling
-from shared.hints.causes.parts import Part, described, parts_by_place
+from shared.hints.causes.parts import Part, Words, described, parts_wrong_on_every_failure
 
 _CLOSE = Tolerance(1e-3, 1e-4)
 
 
 def form_cause(cases: CaseSet, verdicts: list[CaseVerdict]) -> Cause | None:
-    faulty = [v for v in verdicts if v.fault and not v.outcome.error]
-    if not faulty:
+    """Return the first description of the result's form that holds on every failed case."""
+    faulty = [verdict for verdict in verdicts if verdict.fault]
+    if any(verdict.outcome.error for verdict in faulty):
         return None
     if all(verdict.outcome.value is None for verdict in faulty):
         if len(faulty) == len(verdicts):
-            message = "Your function returns None. Is a `return` missing?"
-            return Cause("returns_none", message, is_symptom=True)
-        message = "On some inputs your function returns None. Does every path reach a `return`?"
-        return Cause("returns_none", message, is_symptom=True)
+            words = "Your function returns None.", "Is a `return` missing?"
+        else:
+            words = (
+                "On some inputs your function returns None.",
+                "Does every path reach a `return`?",
+            )
+        return Cause("returns_none", *words, is_symptom=True)
     if len(verdicts) > 1 and all(verdict.outcome.digest == AN_ARGUMENT for verdict in verdicts):
-        message = (
-            "Your result equals one of the arguments, as if nothing had been done to it. Is your "
-            "work stored, and is that the name that you return?"
-        )
-        return Cause("returns_an_argument", message, is_symptom=True)
-    for place, parts in parts_by_place(cases, verdicts).items():
-        wrong = [part for part in parts if not part.is_right]
+        question = "Is your work stored, and is that the name that you return?"
+        statement = "Your result equals one of the arguments on every case."
+        return Cause("returns_an_argument", statement, question, is_symptom=True)
+    for place, wrong, _ in parts_wrong_on_every_failure(cases, verdicts):
         if any(_agree(part.got, part.expected) for part in wrong):
             continue  # it is only a little off, and would agree in any symmetric form
         for name, (holds, words) in _FORMS.items():
-            if wrong and all(map(holds, wrong)) and _is_no_accident(name, wrong):
+            if all(map(holds, wrong)) and _is_no_accident(name, wrong):
                 return described(name, place, words, is_symptom=name != "part_is_none")
     return None
 
@@ -190,79 +191,88 @@ def _has_other_labels(part: Part) -> bool:
 
 
 # The first that holds on every failed case is told.
-_FORMS: dict[str, tuple[Callable[[Part], bool], str]] = {
-    "part_is_none": (lambda part: part.got is None, "is None. What should stand in its place?"),
+_FORMS: dict[str, tuple[Callable[[Part], bool], Words]] = {
+    "part_is_none": (lambda part: part.got is None, ("is None", "What should stand in its place?")),
     "returns_a_function": (
         _is_function,
-        "is a function, not what the function gives. Are the brackets that call it missing?",
+        ("is a function, not what the function gives", "Are the brackets that call it missing?"),
     ),
-    "transposed": (_is_transposed, "is transposed. What should a row stand for, and a column?"),
+    "transposed": (_is_transposed, ("is transposed", "What should a row stand for, and a column?")),
     "wrong_shape": (
         _is_reshaped,
-        "has the right values in another shape. Which shape does the docstring ask for?",
+        ("has the right values in another shape", "Which shape does the docstring ask for?"),
     ),
     "spare_index_level": (
         _has_a_spare_level,
-        "has one more level in its row labels than the right one. Which step puts it in front?",
+        ("has one more level in its row labels than the right one", "Which step puts it in front?"),
     ),
     "rows_out_of_order": (
         _has_rows_out_of_order,
-        "has the right rows in another order. Which order does the docstring ask for?",
+        ("has the right rows in another order", "Which order does the docstring ask for?"),
     ),
     "wrong_labels": (
         _has_other_labels,
-        "has the right values under other labels. What should each row and column be called?",
+        ("has the right values under other labels", "What should each row and column be called?"),
     ),
     "position_for_item": (
         _is_position,
-        "is the position of the right answer, not the answer itself. What stands at that position?",
+        (
+            "is the position of the right answer, not the answer itself",
+            "What stands at that position?",
+        ),
     ),
     "positions_for_items": (
         _is_positions_of_items,
-        "lists the positions of the right items, not the items themselves. What stands there?",
+        ("lists the positions of the right items, not the items themselves", "What stands there?"),
     ),
     "nested_items": (
         _is_nested,
-        "has the right items, in lists within the list. Should they all stand in one?",
+        ("has the right items, in lists within the list", "Should they all stand in one?"),
     ),
     "longer_items": (
         _has_longer_items,
-        "has the right items, each with something more in it. What should one item hold?",
+        ("has the right items, each with something more in it", "What should one item hold?"),
     ),
     "positions_for_mask": (
         lambda part: _is_positions(part.got, part.expected),
-        "lists the right positions, where a mask is expected: one True or False for every entry.",
+        ("lists the right positions", "Should it be a mask, with a True or False for every entry?"),
     ),
     "not_reduced": (
         lambda part: _reduces_to(part.got, part.expected),
-        "still has an axis that the right one has lost. Which last step combines those values?",
+        ("still has an axis that the right one has lost", "Which last step combines those values?"),
     ),
     "reduced_too_far": (
         lambda part: _reduces_to(part.expected, part.got),
-        "combines values that should stay apart. Which sum or mean takes in too much?",
+        ("combines values that should stay apart", "Which sum or mean takes in too much?"),
     ),
     "extra_parts": (
         _is_among_more,
-        "holds the right answer among other things. What exactly does the docstring ask for?",
+        ("holds the right answer among other things", "What exactly does the docstring ask for?"),
     ),
     "missing_parts": (
         _is_one_part,
-        "is just one part of the right answer. What else does the docstring ask for?",
+        ("is just one part of the right answer", "What else does the docstring ask for?"),
     ),
     "joined_text": (
         _is_joined,
-        "has the right words, joined into one string. Which type does the docstring ask for?",
+        ("has the right words, joined into one string", "Which type does the docstring ask for?"),
     ),
     "one_value_a_kind": (
         _has_each_value_once,
-        "has the right numbers, but not one for each row of the input. Which does each row get?",
+        (
+            "has the right numbers, but not one for each row of the input",
+            "Which does each row get?",
+        ),
     ),
     "missing_items": (
         lambda part: _lacks_items(part.got, part.expected),
-        "has only some of the expected items. Where does a loop, slice or filter lose the others?",
+        (
+            "has only some of the expected items",
+            "Where does a loop, slice or filter lose the others?",
+        ),
     ),
     "extra_items": (
         lambda part: _lacks_items(part.expected, part.got),
-        "has all the expected items, and more besides. What should have kept those out?",
+        ("has all the expected items, and more besides", "What should have kept those out?"),
     ),
 }

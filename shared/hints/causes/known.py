@@ -8,10 +8,12 @@ import numpy as np
 from shared.feedback.case_verdict import CaseVerdict, same_result
 from shared.feedback.cases import CaseSet, RecordedCase, RecordedMistake
 from shared.feedback.observe import Outcome
+from shared.feedback.packing import KINDS, kind_of
+from shared.feedback.partial_credit import repacked
 from shared.feedback.tables import Table
 from shared.feedback.values import is_numeric
-from shared.hints.causes import Cause
-from shared.hints.causes.repacking import HOW, repacked
+from shared.hints.cause import Cause
+from shared.hints.causes.packing import packing_cause
 
 
 def exact_mistake(cases: CaseSet, verdicts: list[CaseVerdict]) -> RecordedMistake | None:
@@ -21,7 +23,7 @@ def exact_mistake(cases: CaseSet, verdicts: list[CaseVerdict]) -> RecordedMistak
 
 
 def with_a_second_slip(cases: CaseSet, verdicts: list[CaseVerdict]) -> list[Cause]:
-    """A known mistake that fits but for a changed argument, for the packing, or for some cases."""
+    """Return a known mistake that fits every case, but for a changed argument or the packing."""
     outcomes = [verdict.outcome for verdict in verdicts]
     if mistake := one_of(_matching(cases, [replace(o, changed="") for o in outcomes])):
         return [Cause(mistake.name, mistake.feedback)]
@@ -29,12 +31,11 @@ def with_a_second_slip(cases: CaseSet, verdicts: list[CaseVerdict]) -> list[Caus
         return []
     packings = [repacked(cases, verdict) for verdict in verdicts]
     for way in packings[0]:
-        name = way.split(" ")[0]
-        if name in HOW and all(way in values for values in packings):
+        if kind_of(way) in KINDS and all(way in values for values in packings):
             others = [Outcome(values[way]) for values in packings]
             if any(is_telling(o.value) for o in others) and (m := one_of(_matching(cases, others))):
-                return [Cause(m.name, m.feedback), Cause(name, f"Apart from that, {HOW[name]}")]
-    return _on_some_cases(cases, verdicts)
+                return [Cause(m.name, m.feedback), packing_cause(kind_of(way), is_only_fault=False)]
+    return []
 
 
 def one_of(mistakes: list[RecordedMistake]) -> RecordedMistake | None:
@@ -71,34 +72,6 @@ def _matching(cases: CaseSet, outcomes: list[Outcome]) -> list[RecordedMistake]:
             for triple in zip(cases.cases, outcomes, mistake.outcomes, strict=True)
         )
     ]
-
-
-def _on_some_cases(cases: CaseSet, verdicts: list[CaseVerdict]) -> list[Cause]:
-    explained = [(mistake, _explained_by(mistake, cases, verdicts)) for mistake in cases.mistakes]
-    most = max((len(names) for _, names in explained), default=0)
-    best = [(mistake, names) for mistake, names in explained if len(names) == most]
-    if not most or not (mistake := one_of([mistake for mistake, _ in best])):
-        return []
-    message = (
-        f'On the case "{best[0][1][0]}" your result is that of a common mistake. '
-        f"{mistake.feedback} That does not explain every case, so more remains."
-    )
-    return [Cause(mistake.name, message, is_symptom=True)]
-
-
-def _explained_by(
-    mistake: RecordedMistake, cases: CaseSet, verdicts: list[CaseVerdict]
-) -> list[str]:
-    """The failed cases with this mistake's result. None, if the answer passes one that it fails."""
-    names = []
-    for verdict, recorded in zip(verdicts, mistake.outcomes, strict=True):
-        outcome = replace(verdict.outcome, changed=recorded.changed)
-        is_same = _same(cases, verdict.case, outcome, recorded)
-        if not verdict.fault and not is_same:
-            return []
-        if verdict.fault and is_same and is_telling(outcome.value):
-            names.append(verdict.case.name)
-    return names
 
 
 def _same(cases: CaseSet, case: RecordedCase, got: Outcome, recorded: Outcome) -> bool:

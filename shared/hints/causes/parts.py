@@ -13,8 +13,9 @@ from shared.feedback.compare import conformed, difference, paired_parts
 from shared.feedback.display import show_cell
 from shared.feedback.tables import Table
 from shared.feedback.values import is_numeric, to_plain
-from shared.hints.causes import Cause
+from shared.hints.cause import Cause
 
+Words = tuple[str, str]  # what is said of a result, and a question that leads to the slip
 MAX_PARTS = 4  # a longer list is a sequence, whose items have no meanings of their own
 
 
@@ -42,13 +43,29 @@ def parts_by_place(cases: CaseSet, verdicts: list[CaseVerdict]) -> dict[str, lis
     return places
 
 
-def described(name: str, place: str, words: str, is_symptom: bool = True) -> Cause:
-    """A hidden case's keys and column labels may be hidden inputs, so its place is not told."""
-    if not place:
-        return Cause(name, f"Your result {words}", is_symptom=is_symptom)
-    return Cause(
-        name, f"In your result, {place} {words}", f"Part of your result {words}", is_symptom
-    )
+def parts_wrong_on_every_failure(
+    cases: CaseSet, verdicts: list[CaseVerdict]
+) -> Iterator[tuple[str, list[Part], list[Part]]]:
+    """Yield each place that is wrong on every failed case, with its wrong and its right parts.
+
+    Only these are described, so that a description is true of whichever case is shown.
+    """
+    failures = sum(verdict.fault is not None for verdict in verdicts)
+    for place, parts in parts_by_place(cases, verdicts).items():
+        wrong = [part for part in parts if not part.is_right]
+        if len(wrong) == failures > 0:
+            yield place, wrong, [part for part in parts if part.is_right]
+
+
+def described(name: str, place: str, words: Words, is_symptom: bool = True) -> Cause:
+    """Return the cause that says `words` of the part of a result at `place`.
+
+    A hidden case's keys and column labels may be hidden inputs, so its place is not told.
+    """
+    predicate, question = words
+    subject = f"In your result, {place}" if place else "Your result"
+    hidden = f"Part of your result {predicate}." if place else None
+    return Cause(name, f"{subject} {predicate}.", question, hidden, is_symptom)
 
 
 def _split(got: Any, expected: Any) -> Iterator[tuple[str, Any, Any]]:

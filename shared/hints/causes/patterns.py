@@ -10,61 +10,74 @@ from shared.feedback.case_verdict import CaseVerdict
 from shared.feedback.cases import CaseSet, RecordedCase
 from shared.feedback.compare import Tolerance
 from shared.feedback.display import show
-from shared.hints.causes import Cause
+from shared.hints.cause import Cause
 from shared.hints.causes.known import is_telling
-from shared.hints.causes.parts import Part, are_comparable, described, parts_by_place
+from shared.hints.causes.parts import (
+    Part,
+    Words,
+    are_comparable,
+    described,
+    parts_by_place,
+    parts_wrong_on_every_failure,
+)
 
 Array = np.ndarray
 Pair = tuple[Array, Array]  # got, expected
-Found = tuple[str, str]  # a cause's name, and what is said of the result
+Found = tuple[str, Words]  # a cause's name, and what is said of the result
 _CLOSE = Tolerance(3e-4, 3e-5)
 
 # What the expected values must go through to become the student's.
-_TRANSFORMS: dict[str, tuple[Callable[[Array], Array], str]] = {
-    "negated": (np.negative, "has the right size and the opposite sign. What is taken from what?"),
-    "sign_lost": (np.abs, "has the right size, but is never negative. Where is the sign lost?"),
-    "complement": (lambda x: 1 - x, "is 1 minus the right one. Which side are you counting?"),
-    "reciprocal": (np.reciprocal, "is 1 over the right one. What is divided by what?"),
-    "squared": (np.square, "is the square of the right one. Is a root missing, or a power extra?"),
-    "square_root": (np.sqrt, "is the square root of the right one. Is a square missing?"),
+_TRANSFORMS: dict[str, tuple[Callable[[Array], Array], Words]] = {
+    "negated": (
+        np.negative,
+        ("has the right size and the opposite sign", "What is taken from what?"),
+    ),
+    "sign_lost": (np.abs, ("has the right size, but is never negative", "Where is the sign lost?")),
+    "complement": (lambda x: 1 - x, ("is 1 minus the right one", "Which side are you counting?")),
+    "reciprocal": (np.reciprocal, ("is 1 over the right one", "What is divided by what?")),
+    "squared": (
+        np.square,
+        ("is the square of the right one", "Is a root missing, or a power extra?"),
+    ),
+    "square_root": (np.sqrt, ("is the square root of the right one", "Is a square missing?")),
     "whole_numbers": (
         np.trunc,
-        "is the right one cut down to whole numbers. Is there a `//`, or an array of integers?",
+        ("is the right one cut down to whole numbers", "Is there a `//`, or an array of integers?"),
     ),
     "reversed": (
         lambda x: x[::-1] if x.ndim else x,
-        "has the right values in reverse order. Which should come first?",
+        ("has the right values in reverse order", "Which should come first?"),
     ),
     "columns_reversed": (
         lambda x: x[:, ::-1] if x.ndim == 2 else x,
-        "has its columns in reverse order. Which should come first?",
+        ("has its columns in reverse order", "Which should come first?"),
     ),
 }
 # For hidden cases: a number that the answer gave could be a hidden input.
-_DISCREET = {
-    "constant_result": "Your result is one and the same number on every case.",
-    "constant_factor": "Your result is off by a constant factor.",
-    "constant_offset": "Your result is off by a constant.",
+_HIDDEN = {
+    "constant_result": "Part or all of your result is one and the same number on every case.",
+    "constant_factor": "Part or all of your result is off by a constant factor.",
+    "constant_offset": "Part or all of your result is off by a constant.",
 }
 
 
 def value_cause(cases: CaseSet, verdicts: list[CaseVerdict]) -> Cause | None:
+    """Return the first relation to the right numbers that holds on every failed case."""
     verdicts = [verdict for verdict in verdicts if verdict.case.radius is None]  # no samples
-    places = parts_by_place(cases, verdicts)
-    wrong_places = sum(not all(part.is_right for part in parts) for parts in places.values())
-    for place, parts in places.items():
-        wrong = [part for part in parts if not part.is_right]
-        if not wrong or not all(map(are_comparable, wrong)):
+    places = parts_by_place(cases, verdicts).values()
+    wrong_places = sum(not all(part.is_right for part in parts) for parts in places)
+    for place, wrong, right in parts_wrong_on_every_failure(cases, verdicts):
+        if not all(map(are_comparable, wrong)):
             continue
         with np.errstate(all="ignore"):
-            found = next(_patterns(wrong, [part for part in parts if part.is_right]), None)
+            found = next(_patterns(wrong, right), None)
         # One part's scale says little while another part is wrong too.
         if found and (found[0] != "wrong_scale" or wrong_places == 1):
             cause = described(found[0], place, found[1])
-            texts = cause.message, _DISCREET.get(cause.name, cause.hidden_message)
-            if len(wrong) < len(parts):
-                texts = _where_it_fails(texts[0]), _where_it_fails(texts[1])
-            return replace(cause, message=texts[0], discreet=texts[1])
+            hidden = _HIDDEN.get(cause.name) or cause.hidden_statement or cause.statement
+            if right:
+                cause = replace(cause, statement=_where_it_fails(cause.statement))
+            return replace(cause, hidden_statement=_where_it_fails(hidden) if right else hidden)
     return None
 
 
@@ -93,14 +106,17 @@ def _patterns(wrong: list[Part], right: list[Part]) -> Iterator[Found]:
             yield name, words
     is_rounded = any(_is_rounded(pairs, digits) for digits in range(1, 5))
     if is_rounded and is_telling_once and len({got.tobytes() for got, _ in pairs}) > 1:
-        yield "rounded", "is the right one, rounded. Does the docstring ask for any rounding?"
+        yield "rounded", ("is the right one, rounded", "Does the docstring ask for any rounding?")
     if (
         len(pairs) > 2
         and not right
         and all(_close(got.ravel(), pairs[0][0].flat[0]) for got, _ in pairs)
     ):
         value = show(pairs[0][0].flat[0], 4)
-        yield "constant_result", f"is {value} throughout, on every case. Where is the input lost?"
+        yield (
+            "constant_result",
+            (f"is {value} throughout, on every case", "Where is the input lost?"),
+        )
     if has_two_values:
         by_size = is_telling_once or not right  # round numbers are often such a ratio apart
         yield from _scalings(pairs, [part.case for part in wrong] if by_size else [])
@@ -130,28 +146,33 @@ def _scalings(pairs: list[Pair], cases: list[RecordedCase]) -> Iterator[Found]:
     if np.isfinite(factors).all():
         if _close(factors / factors[0], 1):
             times = f"is {show(factors[0], 4)} times the right one"
-            yield "constant_factor", f"{times}. Which factor is missing, or extra?"
+            yield "constant_factor", (f"{times}", "Which factor is missing, or extra?")
         for name, formula, words in _SIZE_FACTORS if len(cases) > 1 else []:
             if all(_is_of_a_size(f, formula, c) for f, c in zip(factors, cases, strict=True)):
                 yield name, words
         if any(len(np.unique(np.abs(e[e != 0]).round(4))) >= 2 for _, e in pairs):
             yield (
                 "wrong_scale",
-                "has the right proportions on the wrong scale, by a factor that depends on the "
-                "input. What is the whole multiplied or divided by?",
+                (
+                    "has the right proportions, on a scale that is off by a factor that varies",
+                    "What is the whole multiplied or divided by?",
+                ),
             )
     offsets = np.concatenate([(got - expected).ravel() for got, expected in pairs])
     if len(offsets) > 2 and _close(offsets, offsets[0]):
         side = "large" if offsets[0] > 0 else "small"
         amount = show(abs(offsets[0]), 4)
-        yield "constant_offset", f"is too {side} by {amount}. Which term is missing, or extra?"
+        yield "constant_offset", (f"is too {side} by {amount}", "Which term is missing, or extra?")
 
 
 _SIZE = "where n is one of the input's sizes"
-_ONE_LESS = f"is off by a factor of n / (n - 1) or its root, {_SIZE}. What should you divide by?"
-_SIZE_FACTORS: list[tuple[str, Callable[[Array], Array], str]] = [
-    ("factor_of_n", lambda n: n, f"is n times too large, {_SIZE}. Is it a sum, or a mean?"),
-    ("factor_of_n", np.reciprocal, f"is n times too small, {_SIZE}. Is it a sum, or a mean?"),
+_ONE_LESS = (
+    f"is off by a factor of n / (n - 1) or its root, {_SIZE}",
+    "What should you divide by?",
+)
+_SIZE_FACTORS: list[tuple[str, Callable[[Array], Array], Words]] = [
+    ("factor_of_n", lambda n: n, (f"is n times too large, {_SIZE}", "Is it a sum, or a mean?")),
+    ("factor_of_n", np.reciprocal, (f"is n times too small, {_SIZE}", "Is it a sum, or a mean?")),
     ("n_or_n_minus_1", lambda n: (n / (n - 1)) ** np.c_[[1, -1, 0.5, -0.5]], _ONE_LESS),
 ]
 
@@ -166,22 +187,28 @@ def _by_rows(pairs: list[Pair]) -> Iterator[Found]:
     if any(got.ndim == 0 for got, _ in pairs):
         return
     if all(_close(np.sort(got, axis=0), np.sort(expected, axis=0)) for got, expected in pairs):
-        yield "out_of_order", "has the right values in another order. Which belongs where?"
+        yield "out_of_order", ("has the right values in another order", "Which belongs where?")
     noun = "entry" if pairs[0][0].ndim == 1 else "row"
     agreeing = (_CLOSE.allows(got, expected).reshape(len(got), -1) for got, expected in pairs)
     right = [np.asarray(rows.all(axis=1)) for rows in agreeing]
     if len(pairs) > 1 and max(map(len, right)) > 2:
         for end, index in (("first", 0), ("last", -1)):
             if all(np.delete(rows, index).all() for rows in right):
-                words = f"is right but for its {end} {noun}. Does a loop or slice miss that end?"
+                words = (
+                    f"is right but for its {end} {noun}",
+                    "Does a loop or slice miss that end?",
+                )
                 yield f"{end}_row_wrong", words
             if all(rows[index] and rows.sum() == 1 for rows in right):
-                words = f"is right in its {end} {noun} only. Does each get its own values?"
+                words = (f"is right in its {end} {noun} only", "Does each get its own values?")
                 yield f"only_{end}_row_right", words
     are_matrices = all(got.ndim == 2 and got.shape[1] > 1 for got, _ in pairs)
     rows = [row for pair in pairs for row in zip(*pair, strict=True)] if are_matrices else []
     if rows and all(_close(*row) or _factor(*row) > 0 for row in rows):
         yield (
             "rows_scaled",
-            "has rows that point the right way, with the wrong lengths. What is each divided by?",
+            (
+                "has rows that point the right way, with the wrong lengths",
+                "What is each divided by?",
+            ),
         )

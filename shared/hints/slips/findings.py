@@ -10,7 +10,7 @@ from shared.feedback.display import cut
 from shared.feedback.source import characters
 from shared.hints.slips.program import Piece
 
-MAX_FINDINGS = 40
+MAX_FINDINGS = 3
 MAX_SPOTS = 3
 MAX_LINE = 200
 MAX_QUOTED = 50
@@ -74,7 +74,6 @@ class Finding:
     kind: str  # a key of SENTENCES
     spots: list[Spot]
     mistakes: list[int] = field(default_factory=list)  # known ones, by their number
-    outcomes: list[Any] = field(default_factory=list)  # of the edited code on the hidden cases
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Finding":
@@ -82,7 +81,7 @@ class Finding:
         if data["kind"] not in SENTENCES or not spots:
             raise ValueError("this is no finding")
         mistakes = [int(number) for number in data["mistakes"][:2]]
-        return cls(data["kind"], spots, mistakes, list(data["outcomes"]))
+        return cls(data["kind"], spots, mistakes)
 
     @property
     def name(self) -> str:
@@ -95,22 +94,32 @@ class Finding:
         return "\n".join([sentence, *_shown(self.spots)])
 
 
+def read_findings(found: Any, known_mistakes: int) -> list[Finding]:
+    """Return the findings that a search wrote, or none if they are not as a search writes them."""
+    try:
+        findings = [Finding.from_json(data) for data in found[:MAX_FINDINGS]]
+    except Exception:  # the student's code could have written `found`
+        return []
+    numbers = (number for finding in findings for number in finding.mistakes)
+    return findings if all(0 <= number < known_mistakes for number in numbers) else []
+
+
 LOCATED = "located_slip"
 # By kind of finding: the name of the cause, and what is said above the student's line.
 SENTENCES = {
-    "change": (LOCATED, "You are close. With a small change to {it}, your code {effect}:"),
+    "change": (LOCATED, "With a small change to {it}, your code {effect}:"),
     "either": (
         LOCATED,
-        "You are close. With a small change in any one of these places, your code {effect}:",
+        "With a small change in any one of these places, your code {effect}:",
     ),
     "move": (
         LOCATED,
-        "You are close. With this line in another place, or at another depth, your code {effect}:",
+        "With this line in another place, or at another depth, your code {effect}:",
     ),
-    "add": (LOCATED, "You are close. With one more short line next to this, your code {effect}:"),
+    "add": (LOCATED, "With one more short line next to this, your code {effect}:"),
     "prepare": (
         LOCATED,
-        "You are close. With one step done to {it} before it is used, your code {effect}:",
+        "With one step done to {it} before it is used, your code {effect}:",
     ),
     "both": (LOCATED, "With a small change in each of these two places, your code {effect}:"),
     "each": (LOCATED, "With the same small change in each marked place, your code {effect}:"),

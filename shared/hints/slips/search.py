@@ -1,21 +1,17 @@
 """Decide which edits to try in the time there is, and what their results show."""
 
-import json
 import time
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
 
-from shared.feedback.cases import CaseSet
 from shared.feedback.compare import NOT_A_NUMBER
-from shared.feedback.observe import Outcome, digest_of
 from shared.feedback.verdict import judge
+from shared.hints.causes.errors import CHANGES_AN_ARGUMENT
 from shared.hints.causes.known import one_of
-from shared.hints.causes.outcomes import CHANGES_AN_ARGUMENT
+from shared.hints.diagnosis import diagnose
 from shared.hints.slips import clues
 from shared.hints.slips.bench import Trial
-from shared.hints.slips.child import MAX_BYTES, TooSlow, at_most
-from shared.hints.slips.findings import MAX_FINDINGS, Finding
+from shared.hints.slips.child import TooSlow
+from shared.hints.slips.findings import Finding
 from shared.hints.slips.leads import Lead, leads_among
 from shared.hints.slips.pointing import of_mends, of_two
 from shared.hints.slips.program import Edit
@@ -37,7 +33,7 @@ def public_findings(suspect: Suspect) -> Iterator[list[Finding]]:
         verdict = judge(cases, cases.run(function))
         if changing := [case.case for case in verdict.cases if case.outcome.changed]:
             change += clues.changing_line(pieces, cases, changing[0], function)
-        others = [cause for cause in verdict.causes if cause.name != CHANGES_AN_ARGUMENT]
+        others = [cause for cause in diagnose(verdict).causes if cause.name != CHANGES_AN_ARGUMENT]
         if not suspect.failing or (others and not any(cause.is_symptom for cause in others)):
             yield change
             return
@@ -134,28 +130,3 @@ def _second_edits(suspect: Suspect, leads: list[Lead]) -> Finding | None:
                 named = [] if lead.mistake is None or _raises(suspect) else [lead.mistake]
                 return of_two(lead.edit, mends, named)
     return None
-
-
-def hidden_findings(suspect: Suspect, hidden: CaseSet) -> Iterator[list[Finding]]:
-    """The edits that pass the public cases too, one for each new behaviour on the hidden ones."""
-    with at_most(ALL / 2):
-        seen = {_behaviour(hidden.run(suspect.function))}
-    findings: list[Finding] = []
-    room = MAX_BYTES
-    for trial in suspect.trials(max_cost=3.5):
-        if time.process_time() > ALL - 0.2 or len(findings) == MAX_FINDINGS:
-            break
-        if not suspect.passes(trial):
-            continue
-        with suppress(TooSlow), trial.running(), at_most(0.2):
-            outcomes = hidden.run(suspect.function)
-            if not any(o.error for o in outcomes) and _behaviour(outcomes) not in seen:
-                seen.add(_behaviour(outcomes))
-                data = [Outcome(outcome.value).to_json() for outcome in outcomes]
-                if (room := room - len(json.dumps(data)) - 1000) > 0:
-                    findings.append(replace(of_mends([trial.edit]), outcomes=data))
-    yield findings
-
-
-def _behaviour(outcomes: list[Outcome]) -> str:
-    return digest_of([[outcome.error, outcome.value] for outcome in outcomes], decimals=6)

@@ -10,10 +10,9 @@ import pytest
 from autograder.build.record import record_reference
 from autograder.units import Case, Question
 from shared.feedback.cases import CaseSet
-from shared.feedback.report import hidden_report, public_report
-from shared.hints.locate import diagnose
+from shared.feedback.report import hidden_report
 from shared.hints.slips import child
-from tests.shared.feedback.asking import cell, travelled, verdict_of
+from tests.support.asking import cell, searched, told, travelled, verdict_of
 
 
 def asked(reference, right=(), **kinds):
@@ -62,7 +61,7 @@ def test_what_is_printed_changed_or_yielded_counts(reference, answer, points, wo
 
     cases = asked(reference, small=[case(2), case(3)], large=[case(7), case(9)])
     assert score(cases, answer) == points
-    assert words in public_report(cases, verdict_of(cases, cell(answer)))
+    assert words in told(cases, cell(answer))
 
 
 def test_an_answer_that_changes_nothing_earns_nothing_where_nothing_should_change():
@@ -128,4 +127,4 @@ def test_a_date_arrives_as_it_was_written(value):
 def test_a_result_that_differs_between_calls_is_said_to(answer, monkeypatch):
     monkeypatch.setattr(child, "WALL_SECONDS", 120)
     cases = asked("def answer(n): return n / 7", one=[Case(2)], other=[Case(3)])
-    assert "differs_between_calls" in [cause.name for cause in diagnose(cases, cell(answer)).causes]
+    assert "differs_between_calls" in [cause.name for cause in searched(cases, cell(answer)).causes]

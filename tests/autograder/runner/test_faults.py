@@ -26,7 +26,7 @@ STEPS = [
     "autograder.runner.sandbox.is_readable",
     "shared.execution.examine.judge",
     "autograder.runner.grade.public_message",
-    "autograder.runner.marking.hidden_report",
+    "autograder.runner.marking.diagnose",
 ]
 
 

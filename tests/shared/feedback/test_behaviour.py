@@ -3,7 +3,7 @@
 import numpy as np
 
 from shared.feedback.behaviour import Step
-from tests.shared.feedback.asking import question, told, verdict_of
+from tests.support.asking import question, told, verdict_of
 
 STEPS = (Step("move", (np.array([1.0, 2.0]),)), Step("move", (np.array([10.0, 20.0]),)))
 

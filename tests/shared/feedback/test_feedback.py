@@ -11,9 +11,9 @@ from hypothesis.extra import numpy as arrays
 from shared.feedback.cases import UNCHANGED, CaseSet, RecordedCase, RecordedMistake
 from shared.feedback.compare import EXACT, difference
 from shared.feedback.observe import observe
-from shared.feedback.report import public_report
 from shared.feedback.values import decode, encode, to_plain
 from shared.feedback.verdict import judge, shares
+from shared.hints import diagnose
 
 leaves = st.none() | st.floats() | st.integers(-(2**53), 2**53) | st.text(max_size=3)
 leaves |= arrays.arrays(
@@ -74,7 +74,7 @@ CASES = CaseSet(
 
 
 def told(function, cases=CASES):
-    return public_report(cases, judge(cases, cases.run(function)))
+    return diagnose(judge(cases, cases.run(function))).public_report()
 
 
 def in_place(v):
@@ -106,7 +106,7 @@ def test_a_mistake_is_named_only_when_it_alone_fits():
     mistake = RecordedMistake("sum", "Which length?", CASES.run(by_the_sum))
     once = replace(CASES, mistakes=[mistake])
     assert "Which length?" in told(by_the_sum, once)
-    assert "Hint: Divide." in told(lambda v: v**2 + 0.1, once)
+    assert "Divide." in told(lambda v: v**2 + 0.1, once)
     twin = replace(mistake, name="twin", feedback="Which sum?")
     assert "Which" not in told(by_the_sum, replace(CASES, mistakes=[mistake, twin]))
     right = RecordedMistake("right", "Which length?", CASES.run(unit_length))

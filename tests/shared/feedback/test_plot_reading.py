@@ -11,12 +11,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from shared.feedback.compare import Tolerance, conformed, difference
-from shared.feedback.figures import BlankAxes
-from shared.feedback.opaque import Opaque
-from shared.feedback.plots import UNREAD, Plot, numbered
-from shared.feedback.report import public_report
+from shared.feedback.plot_data import UNREAD, BlankAxes, Plot, numbered
 from shared.feedback.tables import Order
-from tests.shared.feedback.asking import causes, question, told, verdict_of
+from shared.feedback.values import Opaque
+from shared.hints import diagnose
+from tests.support.asking import causes, question, told, verdict_of
 
 NAMES = {
     "Patch": Patch,
@@ -239,7 +238,7 @@ PANELS = "subplot(121, title='{}'); plot(a); subplot(122, title='{}'); plot(b)"
 def test_right_data_in_other_words_keep_three_quarters(reference, answer, keeps):
     verdict = verdict_of(asked(reference), drawing(answer))
     assert verdict.score(4) == (3 if keeps else 0)
-    report = public_report(asked(reference), verdict)
+    report = diagnose(verdict).public_report()
     assert ("Your plot's data are all right" in report) == keeps
     assert "Right on every case" not in report
 

@@ -3,8 +3,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shared.feedback.figures import BlankAxes
-from tests.shared.feedback.asking import question, told, verdict_of
+from shared.feedback.plot_data import BlankAxes
+from tests.support.asking import question, told, verdict_of
 
 RATES = pd.Series([0.25, 0.7, 0.4], ["b", "a", "c"])
 BY_DAY = pd.DataFrame({"a": [1.0, 3, 2], "b": [2.0, 0, 1]}, pd.date_range("2024-01-01", periods=3))

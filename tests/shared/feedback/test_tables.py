@@ -5,7 +5,7 @@ import pytest
 from shared.feedback.compare import Tolerance
 from shared.feedback.tables import Order
 from shared.feedback.values import decode, encode
-from tests.shared.feedback.asking import causes, question, told, travelled, verdict_of
+from tests.support.asking import causes, question, told, travelled, verdict_of
 
 PEOPLE = pd.DataFrame(
     {

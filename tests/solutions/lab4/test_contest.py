@@ -9,7 +9,7 @@ import pytest
 from autograder.questions.lab4 import fit_contest_entry as contest
 from autograder.questions.lab4.checks import accuracy_and_gap, fit_and_decide
 from shared import metrics
-from shared.feedback.observe import Unmet
+from shared.feedback import Unmet
 from solutions.lab4.contest_world import LOWEST_BUREAU_SCORE, sample, training_csv, training_rows
 from solutions.lab4.demos.contest import Rows
 

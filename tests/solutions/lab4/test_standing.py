@@ -4,8 +4,8 @@ import math
 
 import pytest
 
+from shared.feedback import Unmet
 from shared.feedback.contest import QUALIFIES, USABLE, Terms, standing
-from shared.feedback.observe import Unmet
 from shared.feedback.values import decode, encode, to_plain
 
 RIVALS = {"cheap": {"hits": 1, "cost": 1}, "lavish": {"hits": 9, "cost": 9}}

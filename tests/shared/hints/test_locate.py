@@ -5,11 +5,9 @@ from textwrap import indent
 import numpy as np
 import pytest
 
-from shared.feedback.report import hidden_report, public_report
-from shared.hints import locate
-from shared.hints.locate import diagnose, search, with_slip
-from shared.hints.slips import child
-from tests.shared.feedback.asking import cell, question, travelled, verdict_of
+from shared.hints import diagnose, search
+from shared.hints.slips import child, locate
+from tests.support.asking import cell, question, searched, travelled, verdict_of
 
 pytestmark = pytest.mark.skipif(not child.can_fork(), reason="edits are tried in a fork")
 
@@ -48,7 +46,7 @@ def any_wall_time(monkeypatch):
 
 
 def told(*edits, cases=CASES):
-    return public_report(cases, diagnose(cases, cell(written(*edits))))
+    return searched(cases, cell(written(*edits))).public_report()
 
 
 @pytest.mark.parametrize(
@@ -102,7 +100,7 @@ def answer(rows):
     right = cell(source.replace("np.array(kept)", "rows[kept]"))
     keeps_all = ("keeps_all", "Is any row dropped?", np.array)
     cases = question(right, *[(RNG.normal(size=(6, 2)),) for _ in range(3)], mistakes=[keeps_all])
-    text = public_report(cases, diagnose(cases, cell(source)))
+    text = searched(cases, cell(source)).public_report()
     assert "positions of the right items" in text
     assert "Is any row dropped?" not in text
 
@@ -120,7 +118,7 @@ def answer(values, keep):
     doubles_all = ("doubles_all", "Is anything kept?", lambda values, keep: values * 2)
     arguments = [(RNG.normal(size=3), keep) for keep in ([0], [], [1, 7])]
     cases = question(right, *arguments, mistakes=[doubles_all])
-    text = public_report(cases, diagnose(cases, cell(source)))
+    text = searched(cases, cell(source)).public_report()
     assert "IndexError" in text
     assert "Is anything kept?" not in text
 
@@ -129,7 +127,7 @@ def test_a_mistake_that_gives_a_constant_does_not_end_the_search():
     always_0 = ("always_0", "You seem to get 0. Is the axis ignored?", lambda *arguments: 0.0)
     cases = question(cell(RIGHT), *inputs(1.0, 2.0), mistakes=[always_0])
     text = told(("total +=", "total *="), cases=cases)
-    assert "You seem to get 0." in text and "total *=" in text
+    assert "total *=" in text
     assert "Is the axis ignored?" not in text
 
 
@@ -148,7 +146,7 @@ def answer(values, limits):
 """
     right = cell(source.replace("    else:\n    ", "else:\n"))
     cases = question(right, *[(RNG.normal(size=6), RNG.normal(size=3) + 1) for _ in range(2)])
-    assert "for limit in limits" in public_report(cases, diagnose(cases, cell(source)))
+    assert "for limit in limits" in searched(cases, cell(source)).public_report()
 
 
 # Python's and NumPy's traps: a right body, the trap in place of a part of it, and the line.
@@ -187,7 +185,7 @@ def matrix_cases(body):
 @pytest.mark.slow
 @pytest.mark.parametrize(("body", "old", "new", "pointer"), TRAPS)
 def test_a_trap_of_the_language_is_located(body, old, new, pointer):
-    verdict = diagnose(matrix_cases(body), of_a_matrix(body.replace(old, new)))
+    verdict = searched(matrix_cases(body), of_a_matrix(body.replace(old, new)))
     assert pointer in next(c.message for c in verdict.causes if c.name == "located_slip")
 
 
@@ -201,13 +199,14 @@ def test_a_trap_of_the_language_is_located(body, old, new, pointer):
 def test_a_lost_value_is_a_clue(monkeypatch, body, cause):
     monkeypatch.setattr(locate, "can_fork", lambda: False)
     cases = replace(matrix_cases("return np.sort(m) ** 3 / k"), needed=(0, 1))
-    assert [c.name for c in diagnose(cases, of_a_matrix(body)).causes] == [cause]
+    assert [c.name for c in searched(cases, of_a_matrix(body)).causes] == [cause]
 
 
-def test_right_code_and_explained_code_are_not_searched(monkeypatch):
-    monkeypatch.setattr(locate, "search", None)
-    assert diagnose(CASES, cell(RIGHT)).causes == []
-    assert [cause.name for cause in diagnose(CASES, NO_ABS[2]).causes] == ["no_abs"]
+def test_right_code_and_explained_code_are_not_searched():
+    for answer in (cell(RIGHT), NO_ABS[2]):
+        assert not diagnose(verdict_of(CASES, answer)).needs_search
+    assert searched(CASES, cell(RIGHT)).causes == []
+    assert [cause.name for cause in searched(CASES, NO_ABS[2]).causes] == ["no_abs"]
 
 
 def test_a_search_changes_no_score_and_nothing_in_the_notebook(capfd):
@@ -215,9 +214,9 @@ def test_a_search_changes_no_score_and_nothing_in_the_notebook(capfd):
     plain = verdict_of(CASES, answer)
     capfd.readouterr()
     names, code = set(answer.__globals__), answer.__code__
-    found = with_slip(CASES, plain, travelled(search(answer, CASES)))
+    found = diagnose(plain, travelled(search(answer, CASES)))
     assert found.causes[-1].name == "located_slip"
-    assert found.score(10) == plain.score(10)
+    assert found.verdict.score(10) == plain.score(10)
     assert (set(answer.__globals__), answer.__code__) == (names, code)
     assert len(answer.__globals__["calls"]) == len(CASES.cases)
     assert capfd.readouterr().out == ""
@@ -243,7 +242,7 @@ def test_without_a_fork_the_code_is_still_read(monkeypatch):
 
 def test_the_origin_of_a_nan_is_shown():
     answer = cell("def answer(x):\n    root = np.sqrt(x)\n    return root")
-    text = public_report(cases := question(np.cos, (-0.3,), (-0.9,)), diagnose(cases, answer))
+    text = searched(question(np.cos, (-0.3,), (-0.9,)), answer).public_report()
     assert "comes from `np.sqrt(x)`" in text
 
 
@@ -253,25 +252,10 @@ def test_a_child_that_hangs_or_dies_costs_only_the_search(monkeypatch):
     assert search(cell("def answer(*args):\n    import os; os._exit(1)"), CASES) == []
 
 
-HIDDEN = question(cell(RIGHT), *inputs(0.5, 0.25))
-FLOORED = written(("** power", "** max(power, 1)"))
-
-
-@pytest.mark.slow
-def test_a_slip_that_only_hidden_cases_show_is_located_from_the_uploads_own_lines():
-    answer = cell(FLOORED)
-    verdict = verdict_of(HIDDEN, answer)
-    found = travelled(search(answer, CASES, hidden=HIDDEN.inputs_only()))
-    assert "`max(power, 1)`" in hidden_report(with_slip(HIDDEN, verdict, found, FLOORED))
-    for finding in found:
-        finding["spots"][0] |= {"line": "a hidden input"}
-    assert with_slip(HIDDEN, verdict, found, FLOORED).causes == verdict.causes
-
-
 @pytest.mark.parametrize("found", [None, 3, [{}], [{"kind": "change", "spots": [{"line": 1}]}]])
 def test_findings_that_are_malformed_are_ignored(found):
     verdict = verdict_of(CASES, cell(written(("axis=1", "axis=0"))))
-    assert with_slip(CASES, verdict, found).causes == verdict.causes
+    assert diagnose(verdict, found).causes == diagnose(verdict).causes
 
 
 @pytest.mark.parametrize(("result", "is_searched"), [("0.0", True), ("rows.sum()", False)])
@@ -280,6 +264,6 @@ def test_a_known_mistake_with_one_result_is_doubted_only_if_that_is_plain(result
     constant = cell(f"def answer(rows, skip): return {result}")
     right = cell("def answer(rows, skip): return rows[skip:].sum()")
     cases = question(right, (rows, 1), (rows, 2), mistakes=[("ignores", "Skip?", constant)])
-    verdict = verdict_of(cases, constant)
+    verdict = diagnose(verdict_of(cases, constant))
     assert [cause.name for cause in verdict.causes] == ["ignores"]
-    assert verdict.unexplained == is_searched
+    assert verdict.needs_search == is_searched

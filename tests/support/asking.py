@@ -12,8 +12,8 @@ import pandas as pd
 from shared.feedback.cases import CaseSet, RecordedCase, RecordedMistake
 from shared.feedback.display import show_call
 from shared.feedback.observe import Outcome
-from shared.feedback.report import public_report
 from shared.feedback.verdict import judge
+from shared.hints import diagnose, search
 
 _cells = count(1)
 
@@ -54,8 +54,20 @@ def verdict_of(cases, function):
 
 
 def causes(cases, function):
-    return [cause.name for cause in verdict_of(cases, function).causes]
+    return [cause.name for cause in diagnose(verdict_of(cases, function)).causes]
 
 
 def told(cases, function):
-    return public_report(cases, verdict_of(cases, function))
+    return diagnose(verdict_of(cases, function)).public_report()
+
+
+def told_after_hidden(cases, function):
+    return diagnose(verdict_of(cases, function)).hidden_report()
+
+
+def searched(cases, function, settled=()):
+    """The diagnosis as the notebook makes it, with a search of the code if that could help."""
+    diagnosis = diagnose(verdict_of(cases, function))
+    if not diagnosis.needs_search:
+        return diagnosis
+    return diagnose(diagnosis.verdict, travelled(search(function, cases, settled)))

@@ -8,8 +8,8 @@ import pytest
 from shared.feedback import Unmet
 from shared.feedback.cases import UNCHANGED
 from shared.feedback.example import failing_example
-from shared.feedback.report import hidden_report
-from tests.shared.feedback.asking import causes, question, told, verdict_of
+from shared.hints import diagnose
+from tests.support.asking import causes, question, told, told_after_hidden, verdict_of
 
 RNG = np.random.default_rng(0)
 MATRICES = [(RNG.normal(size=shape),) for shape in [(4, 3), (4, 3), (5, 2), (5, 2)]]
@@ -55,9 +55,9 @@ def point(m):
 def test_right_values_that_are_packed_wrongly_keep_three_quarters(reference, answer, cause):
     verdict = verdict_of(ask(reference), answer)
     assert verdict.score(10) == 7.5
-    assert [found.name for found in verdict.causes] == [cause]
+    assert [found.name for found in diagnose(verdict).causes] == [cause]
     assert not verdict.passed
-    assert not verdict.unexplained
+    assert not diagnose(verdict).needs_search
 
 
 def test_parts_that_a_call_rejects_keep_three_quarters_with_no_second_run():
@@ -137,7 +137,7 @@ def in_place(m):
     [
         (in_place, ["wrong_axis", "changes_an_argument"]),
         (lambda m: WRONG_AXIS[2](m)[None], ["wrong_axis", "axis_of_length_1"]),
-        (lambda m: WRONG_AXIS[2](m) ** (1 if len(m) == 4 else 3), ["wrong_axis"]),
+        (lambda m: WRONG_AXIS[2](m) ** (1 if len(m) == 4 else 3), []),
         (lambda m: WRONG_AXIS[2](m) if len(m) == 4 else centred(m), []),
     ],
 )
@@ -147,20 +147,20 @@ def test_a_second_slip_does_not_erase_a_known_mistake(answer, found):
 
 def test_the_hint_is_for_a_wrong_method_only():
     cases = ask(centred, hint="Which mean?")
-    assert "Hint: Which mean?" in told(cases, lambda m: m**3)
+    assert "Which mean?" in told(cases, lambda m: m**3)
     special = told(cases, lambda m: m**3 if m[0, 0] == MATRICES[3][0][0, 0] else centred(m))
     assert 'Only "kind 1" went wrong' in special
     for text in (special, *(told(cases, f) for f in (lambda m: "m", lambda m: m[9]))):
-        assert "Hint" not in text
+        assert "Which mean?" not in text
 
 
 def test_the_hidden_report_says_only_what_is_true():
     cases = ask(centred, properties={"its sum is 0": lambda result, m: result.sum()})
-    assert UNCHANGED not in hidden_report(verdict_of(cases, lambda m: m**3))
-    assert f"Failed: {UNCHANGED}" in hidden_report(verdict_of(cases, in_place))
-    assert "Failed: its sum is 0" in hidden_report(verdict_of(cases, lambda m: m**3))
-    assert "Failed: its sum is 0" not in hidden_report(verdict_of(cases, lambda m: m[9]))
-    constant = hidden_report(verdict_of(cases, lambda m: 0 * m))
+    assert UNCHANGED not in told_after_hidden(cases, lambda m: m**3)
+    assert f"Failed: {UNCHANGED}" in told_after_hidden(cases, in_place)
+    assert "Failed: its sum is 0" in told_after_hidden(cases, lambda m: m**3)
+    assert "Failed: its sum is 0" not in told_after_hidden(cases, lambda m: m[9])
+    constant = told_after_hidden(cases, lambda m: 0 * m)
     assert "Passed: its sum is 0" in constant
     assert "stays the same when the values change" in constant
 
@@ -172,9 +172,9 @@ def test_the_hidden_report_quotes_nothing_of_a_hidden_case():
         raise ValueError(f"{m[0, 0]:.4g}")
 
     for answer in (raises, lambda m: centred(m) * MATRICES[0][0][0, 0]):
-        assert secret not in hidden_report(verdict_of(cases, answer))
+        assert secret not in told_after_hidden(cases, answer)
     by_key = ask(lambda m: {"a hidden word": means(m)})
-    text = hidden_report(verdict_of(by_key, lambda m: {"a hidden word": -means(m)}))
+    text = told_after_hidden(by_key, lambda m: {"a hidden word": -means(m)})
     assert "opposite sign" in text
     assert "a hidden word" not in text
 

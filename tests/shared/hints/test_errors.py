@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from shared.feedback.suite import load_checks
+from shared.hints import diagnose
 from shared.hints.causes.error_kinds import KINDS
-from tests.shared.feedback.asking import causes, cell, question, told, verdict_of
+from tests.support.asking import causes, cell, question, told, verdict_of
 
 CASES = question(lambda m, v: m.sum() + v.sum(), (np.arange(6.0).reshape(2, 3), np.array([1, 0])))
 TENSOR = "import torch; t = torch.tensor(m, requires_grad=True); "
@@ -115,5 +116,5 @@ def test_an_untouched_stub_is_still_to_do():
         CASES, cell('def answer(m, v):\n    "Doc."\n    raise NotImplementedError')
     )
     assert verdict.is_stub
-    assert not verdict.causes
-    assert not verdict.unexplained
+    assert not diagnose(verdict).causes
+    assert not diagnose(verdict).needs_search

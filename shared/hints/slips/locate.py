@@ -1,0 +1,34 @@
+"""Start the search for a slip, in a copy of the process where the student's function lives."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from shared.feedback.cases import CaseSet
+from shared.feedback.observe import Function, quietly
+from shared.hints.slips import clues
+from shared.hints.slips.child import can_fork, last_from_child
+from shared.hints.slips.program import pieces_of
+from shared.hints.slips.search import public_findings
+from shared.hints.slips.suspect import Suspect
+
+
+def search(function: Function, public: CaseSet, settled: Collection[str] = ()) -> list[Any]:
+    """Return what a wrong answer's code shows, as JSON for `diagnose`.
+
+    Functions with a name in `settled` are known to be right, and are not edited.
+    """
+    with suppress(Exception):  # the student's names may hold anything, and this is only an aid
+        if not (pieces := pieces_of(function, settled)):
+            return []
+        if not can_fork():
+            return [asdict(clue) for clue in clues.unused(pieces, public)][:1]
+
+        def work() -> Iterator[list[Any]]:
+            with quietly(draws=False):
+                for findings in public_findings(Suspect(public, function, pieces)):
+                    yield [asdict(finding) for finding in findings]
+
+        return last_from_child(work) or []
+    return []
