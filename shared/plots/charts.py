@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from shared.plots.display import listed, show
 from shared.plots.panels import panels
 from shared.plots.style import COLOURS, GREY, MARKERS
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LINES = ("-", "--")  # by group, so that colour is never the only cue
 # For whatever is not a group: the first two colours stand for groups 0 and 1.
@@ -23,14 +22,8 @@ def side_by_side(count: int, width: float = 3.6, height: float = 3.3, **options:
     return panels(count, width, height, **options)[1]
 
 
-def show() -> None:
-    import matplotlib.pyplot as plt
-
-    plt.show()
-
-
 def plot_sweep(
-    tables: Mapping[str, "pd.DataFrame"],
+    tables: Mapping[str, pd.DataFrame],
     *,
     scale: str = "linear",
     levels: Mapping[str, tuple[str, float]] | None = None,
@@ -57,7 +50,11 @@ def plot_sweep(
         axes.set(xlabel=f"{table.index.name}{note}", ylabel=label)
         if len(axes.get_legend_handles_labels()[0]) > 1:
             axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, fontsize="small")
-    show()
+    charts = (
+        f"Line chart of {label} against {table.index.name}. Lines: {listed(table)}."
+        for label, table in tables.items()
+    )
+    show(" ".join(charts), pd.concat(tables, axis=1).sort_index())
 
 
 def _looks(columns: Sequence[str]) -> list[tuple[str, str]]:
@@ -67,7 +64,7 @@ def _looks(columns: Sequence[str]) -> list[tuple[str, str]]:
     return [groups.get(" ".join(column.split()[-2:])) or next(others) for column in columns]
 
 
-def plot_bars(table: "pd.DataFrame", label: str) -> None:
+def plot_bars(table: pd.DataFrame, label: str) -> None:
     """A cluster for each row, from the top down, with a bar for each column that has a value."""
     (axes,) = side_by_side(1, width=7, height=1.2 + 0.3 * table.count().sum())
     present = table.notna()
@@ -83,7 +80,7 @@ def plot_bars(table: "pd.DataFrame", label: str) -> None:
     axes.margins(x=0.1)
     axes.set(xlabel=label, ylabel=table.index.name)
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=table.shape[1])
-    show()
+    show(f"Bar chart of {label}. Rows: {listed(table.index)}. Bars: {listed(table)}.", table)
 
 
 def plot_by_group(
@@ -110,4 +107,4 @@ def plot_by_group(
         axes.set(title=title, xlabel=label)
     row_of_axes[0].set_ylabel("density within the group")
     row_of_axes[0].legend(loc="upper left")
-    show()
+    show(f"Histograms of {label}, for group 0 and for group 1. Panels: {listed(columns)}.")

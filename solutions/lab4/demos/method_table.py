@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from shared.plots.charts import OTHER_COLOURS, OTHER_MARKERS, show, side_by_side
+from shared.plots.charts import OTHER_COLOURS, OTHER_MARKERS, side_by_side
+from shared.plots.display import listed, show
 from shared.plots.style import GREY
 
 from .comparison import MEASURES
@@ -61,4 +62,8 @@ def plot_methods(
     figure.suptitle(title)
     entries = panels[0].get_legend_handles_labels()
     figure.legend(*entries, loc="outside lower center", ncols=4, fontsize="small")
-    show()
+    show(
+        f"{title}. A row for each method, with a mark and its 95% interval in each of these "
+        f"panels: {listed(MEASURES)}.",
+        table[list(MEASURES)],
+    )

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from shared.mitigation.lottery import ThresholdLottery
-from shared.plots.charts import LINES, show, side_by_side
+from shared.plots.charts import LINES, side_by_side
+from shared.plots.display import show
 from shared.plots.style import COLOURS, GREY, MARKERS
 
 _CLOSE_UP = 0.09  # how far the inset reaches from the common point
@@ -21,7 +23,10 @@ def plot_curves(hulls: Sequence[np.ndarray], curves: Sequence[np.ndarray]) -> No
         axes.fill(*np.transpose(hull), color=COLOURS[number], alpha=0.15, label="it can reach")
         _frame(axes)
         axes.legend(loc="lower right", fontsize="small")
-    show()
+    show(
+        "A panel for each group, of true positive rate against false positive rate: its ROC "
+        "curve, its upper hull, and the shaded region that lotteries can reach."
+    )
 
 
 def plot_hulls(hulls: Sequence[np.ndarray], point: np.ndarray) -> None:
@@ -35,7 +40,10 @@ def plot_hulls(hulls: Sequence[np.ndarray], point: np.ndarray) -> None:
     _draw_point(axes, point)
     _frame(axes)
     axes.legend(loc="lower right", fontsize="small")
-    show()
+    show(
+        "True positive rate against false positive rate: both groups' hulls, the shaded region "
+        "under both, and a star at the common point."
+    )
 
 
 def plot_lotteries(
@@ -61,7 +69,16 @@ def plot_lotteries(
     by_score.set(xlabel="score", ylabel="chance of approval", ylim=(-0.05, 1.05))
     by_score.set_title("the rule", fontsize="medium")
     by_score.legend(loc="lower right")
-    show()
+    show(
+        "Each group's ROC hull, with the common point and the corners that its lottery draws from. "
+        "A third panel has each group's chance of approval against the score.",
+        pd.concat({f"group {number}": _corners(each) for number, each in enumerate(lotteries)}),
+    )
+
+
+def _corners(lottery: ThresholdLottery) -> pd.DataFrame:
+    corners = pd.DataFrame(lottery.points, columns=["fpr", "tpr"]).assign(chance=lottery.chances)
+    return corners[corners["chance"] > 0]
 
 
 def _draw_hull(axes: Any, hull: np.ndarray, number: int) -> None:
