@@ -5,7 +5,8 @@
 # Its auditors have signed the report. Who can still be harmed? A criterion compares a few large groups,
 # on one decision, on one day. In this lab you look in four places that it leaves out: at what happens
 # later, at smaller groups, at what caused a person's record, and at lists in which nobody is refused
-# but few are seen.
+# but few are seen. One remedy runs through the lab, treating each group by its own standard, and each
+# part tests it in a new way.
 #
 # **Goals.** By the end you can
 # - work out what a lending policy does to a group's credit scores, and name the assumptions behind it;
@@ -16,9 +17,9 @@
 # **Prerequisites.** NumPy masks, sorting and matrix products, and linear regression. The fairness
 # criteria are recalled below, so you need no other unit.
 #
-# **Expected time.** About two hours for the four required parts, by our estimate. The start of part 3
-# is a good place for a break. Each of the five optional topics takes about 15 minutes and stands alone.
-# Run the provided cells; you need not read their code.
+# **Expected time.** About four and a half hours for the required work, by our estimate, in two
+# sittings. Each part gives its own time. Each of the five optional topics takes about 25 minutes and
+# stands alone. Run the provided cells; you need not read their code.
 #
 # **Predict, then see.** Before each main experiment, type a one-line guess between the quotes of
 # `grader.guess`. The experiment prints its result beside your guess. Guesses earn no points.
@@ -42,10 +43,15 @@ fico = load_fico()
 # %% [markdown]
 # ## Part 1. Later: what a loan does to the borrower
 #
+# *About 65 minutes.*
+#
 # A **credit score** sums up a person's record of paying debts, on a scale from 300 to 850 points. The
 # **FICO tables** come from a 2007 report of the US Federal Reserve, and cover about 174,000 people in
 # four groups. They cut the scores into narrow **bins**. For each group and bin they give the share of
 # the group in that bin, and the share of those people who repaid. Failing to repay is called **default**.
+#
+# Despite their name, the tables hold TransUnion's TransRisk scores, as percentiles. We turn those into
+# points on an approximate scale, as Liu et al. (2018) do.
 
 # %%
 plots.score_tables(fico)
@@ -63,6 +69,12 @@ plots.score_tables(fico)
 # | Equal opportunity | Among those who would repay, the same share is approved in every group |
 # | Equalized odds | The same holds among those who would repay, and also among those who would default |
 # | Demographic parity | The same share of every group is approved. This share is the **approval rate** |
+#
+# **Is this legal?** Every policy but "one threshold" uses an applicant's race to decide. In the United
+# States, Regulation B of the Equal Credit Opportunity Act forbids that in general, even with the aim of
+# closing a gap (12 CFR 1002.6(b)). It has had a narrow exception for special purpose credit programs
+# (1002.8), whose current terms a lender would have to check. We study these policies to learn what each
+# criterion does.
 
 # %% [markdown] question="score_change"
 # ### The change of score
@@ -118,11 +130,8 @@ if grader.ready("score_change"):
 # $\beta$ of a group starts at the highest score and works down. The last bin that it reaches may hold
 # more people than it needs, and then it approves a random part of that bin.
 #
-# Let $t_i$ be the share of the group in the bins strictly above bin $i$. When the lender gets to bin
-# $i$, it still needs $\beta - t_i$. So $a_i$ is $(\beta - t_i) / s_i$, kept between 0 and 1.
-#
-# **Task.** Return the $(k,)$ chances $a_i$. The bins run from the lowest score to the highest, in
-# `shares` and in your result, and none is empty.
+# **Task.** Return the $(k,)$ chances $a_i$, so that $\sum_i s_i a_i = \beta$. The bins run from the lowest
+# score to the highest, in `shares` and in your result, and none is empty.
 #
 # **Example.** The top bin supplies 0.2 of the 0.35. The remaining 0.15 is half of the middle bin.
 #
@@ -133,7 +142,7 @@ if grader.ready("score_change"):
 #
 # <details><summary>Hint</summary>
 #
-# `np.cumsum(shares)` is the share in each bin or below it. How much does that leave above the bin?
+# When the lender reaches a bin, how much of $\beta$ has it already used? That may be all of it.
 #
 # </details>
 
@@ -153,7 +162,7 @@ grader.guess("curve", "")
 # %%
 if grader.ready("score_change", "approve_from_top"):
     curves = lending.outcome_curve(fico, score_change, approve_from_top, lending.Assumptions())
-    plots.outcome_curves(curves, policies)
+    plots.outcome_curves(curves, lending.one_round(fico, score_change, lending.Assumptions()))
     curve = curves["Black"]
     grader.reveal(
         "curve",
@@ -165,15 +174,18 @@ if grader.ready("score_change", "approve_from_top"):
 # ### Many rounds
 #
 # Now let everyone apply again and again. In each round the lender sees how often people at each score
-# repay, and chooses its best policy anew. Scores stay between 300 and 850, and nothing but these loans
-# changes them. Your $\Delta$ ignores those limits, so the first round can differ a little from the table.
+# repay, and chooses its best policy anew. Nothing but these loans changes a score. Liu et al. study one
+# round, so this simulation is our own, and it needs three more assumptions.
 #
-# This needs one more assumption. When your score rises, do you become more likely to repay? With
-# `follows_score=1` you do: you repay as often as the members of your group who started at your new
-# score. With `follows_score=0` you keep the chance that you started with, and only your score moves.
+# - No score rises above a `ceiling` of 850. A gain that would pass it is cut short.
+# - No score falls below a `floor` of 300. Your $\Delta$ ignores both limits, so the first round can
+#   differ a little from the table.
+# - When your score rises, do you become more likely to repay? With `follows_score=1` you do: you repay
+#   as often as the members of your group who started at your new score. With `follows_score=0` you keep
+#   the chance that you started with, and only your score moves.
 #
 # **Predict.** Over 15 rounds with `follows_score=1`, which policy leaves Black applicants with the
-# highest mean score: greatest profit, equal opportunity or demographic parity?
+# highest mean score: greatest profit, one threshold, equal opportunity or demographic parity?
 
 # %%
 grader.guess("rounds", "")
@@ -185,12 +197,15 @@ if grader.ready("score_change"):
     grader.reveal("rounds", lending.start_and_ends(histories))
 
 # %% [markdown]
-# None of the four numbers in the next cell comes from the tables: we assumed them all. They start at
-# the values used above. Change one, run the cell, and put it back before you change the next. Try at
-# least `loss=75` and `follows_score=0`. The second matters only after the first round.
+# None of the six numbers in the next cell comes from the tables: we assumed them all. They start at the
+# values used above. Which of them does your result rest on? Change one at a time, by a little and by a
+# lot, and note what happens. A ceiling of 2000, or a floor of -2000, is as good as none. Beyond the
+# usual scale, people repay as they do at its ends.
 
 # %%
-mine = lending.Assumptions(gain=75, loss=150, break_even=0.82, follows_score=1)
+mine = lending.Assumptions(
+    gain=75, loss=150, break_even=0.82, follows_score=1, floor=300, ceiling=850
+)
 if grader.ready("score_change"):
     print("The first round:")
     display(lending.one_round(fico, score_change, mine)[["lender", "Black"]].round(3))
@@ -205,18 +220,21 @@ if grader.ready("score_change"):
 #
 # 1. With $G = 75$ and $L = 150$, above what chance of repaying does a loan raise the borrower's expected
 #    score? Use that number to explain the shape of the outcome curve, and where parity lies on it.
-# 2. Report two changes of assumption that you tried, each of which changes whether some policy helps or
-#    harms Black applicants: whether their mean score rises or falls, in the first round or over all 15.
-#    Then rewrite your colleague's sentence so that your results support it.
-# 3. Name one benefit or harm of a loan that the mean score leaves out.
+# 2. Under parity, Black applicants' mean score falls over the 15 rounds. Report what happens to that fall
+#    without the ceiling, and then with neither ceiling nor floor. Explain what each limit does.
+# 3. Rewrite your colleague's sentence so that your results support it.
+# 4. Name one benefit or harm of a loan that the mean score leaves out.
 
 # %% [markdown]
 # ## Part 2. Smaller groups: who is hidden in an average?
 #
+# *About 55 minutes.*
+#
 # The FICO tables record one attribute of each person. To study several at once we turn to **Adult**, a
 # 1994 US census survey. Our lender predicts who earns more than 50,000 dollars a year, and approves the
 # top quarter. To meet demographic parity, it adds one constant to the predictions for each sex, and one
-# for each race, until both sexes and all races are approved equally often.
+# for each race, until both sexes and all races are approved equally often. That is part 1's remedy
+# again: adding a constant to a group's scores is the same as giving it its own threshold.
 #
 # We have its decisions on about 41,000 people, and split them in two. We explore the **search half**, and
 # keep the **held-out half** unseen, to check what we find. Here is the lender's own audit, on the search
@@ -252,17 +270,16 @@ display(search.rates("sex").round(3), search.rates("race").round(3))
 # array([-1,  1])
 # ```
 #
-# <details><summary>Hint 1: listing the patterns</summary>
+# <details><summary>Hint 1: which patterns</summary>
 #
-# Make a list of choices for each column: $-1$ and the values that occur in it. Then
-# `itertools.product(*choices)` yields every pattern. Import it in your answer's cell.
+# There are few enough patterns to try them all, and `itertools` can help to list them. Why might fixing
+# one attribute at a time miss the worst?
 #
 # </details>
 #
-# <details><summary>Hint 2: the rows that match</summary>
+# <details><summary>Hint 2: speed</summary>
 #
-# Start with a mask that is true for every row, and narrow it with `&` for each attribute that the
-# pattern fixes. A loop over the patterns is fine, but a loop over 20,000 rows inside it is slow.
+# A loop over the patterns is fine, but a loop over 20,000 rows inside it is slow. Use a mask.
 #
 # </details>
 
@@ -373,6 +390,10 @@ if grader.ready("credible_interval"):
 # %% [markdown]
 # ## Part 3. Causes: would you have been treated differently?
 #
+# *About 50 minutes.*
+#
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
+#
 # So far we have compared groups. An applicant may ask something else: "Would I have got the loan if I
 # had belonged to the other group?" A question about what would have happened is a **counterfactual**.
 # To answer it we need a **causal model**, which says how each variable is produced from the others. So
@@ -416,8 +437,7 @@ if grader.ready("credible_interval"):
 #
 # <details><summary>Hint</summary>
 #
-# `values @ weights[:, j]` is the sum in the formula, for all people at once. In step 3, work on a copy,
-# and make sure that each variable is computed from the new values of its causes.
+# Follow the example by hand first. Do her new savings come from her old income, or from her new one?
 #
 # </details>
 
@@ -475,8 +495,7 @@ if grader.ready("counterfactual"):
 #
 # <details><summary>Hint</summary>
 #
-# `np.delete` returns an array without one of its columns. Drop the node's column last, because the
-# other variables' noise is computed from it.
+# The result has no column for the node. Do the other variables' noises still need it?
 #
 # </details>
 
@@ -501,6 +520,15 @@ if grader.ready("counterfactual", "fair_inputs"):
         gap = predicted[group == 0].mean() - predicted[group == 1].mean()
         lines.append(f"{name}: error {np.mean((predicted - repayment) ** 2):.2f}, gap {gap:.2f}")
     grader.reveal("noise", "\n".join(lines))
+
+# %% [markdown]
+# <details><summary>Have you met this predictor before? Open this once you have seen the result.</summary>
+#
+# In this linear world, the predictor on noise is very nearly the blind one plus a constant for each
+# group. So a causal argument has led to the remedy of parts 1 and 2. Here the two coincide because the
+# group's effects are the only difference between the groups.
+#
+# </details>
 
 # %% [markdown]
 # ### A rival model
@@ -551,6 +579,8 @@ if grader.ready("counterfactual", "fair_inputs"):
 # %% [markdown]
 # ## Part 4. Rankings: who gets seen?
 #
+# *About 65 minutes.*
+#
 # The lender now opens a marketplace. Every day 200 borrowers post a request, 80 of them from group 1.
 # Each request has a **score**, its predicted value to an investor, and investors see a list of the ten
 # best. Nobody is refused, so there is no approval rate to audit. But a request that nobody sees is not
@@ -578,7 +608,7 @@ if grader.ready("counterfactual", "fair_inputs"):
 #
 # <details><summary>Hint</summary>
 #
-# Start with a zero for every item, and fill in the exposures of those that are shown.
+# In the example, why is group 1's exposure 0.5 and not 1?
 #
 # </details>
 
@@ -586,13 +616,13 @@ if grader.ready("counterfactual", "fair_inputs"):
 from solutions.lab7.rankings import group_exposure
 
 # %% [markdown]
-# Group 0's scores have a mean of 0.8, and both groups' have a standard deviation of 0.05. We lower
-# group 1's mean step by step, sort by score, and average over 100 days. Luck still moves the ratio of
-# exposures by up to a tenth, as you can see where the gap is 0. After your first run, set `SHOWN` to 100
-# to see what a longer list does. Then set it back.
+# A score has no natural zero, so we measure the gap between the groups' mean scores in standard
+# deviations. We widen it step by step, sort by score, and average over 100 days. With no gap the ratio of
+# exposures would be 1, but for luck, which typically moves it by 0.1 and sometimes by 0.2. After your
+# first run, set `SHOWN` to 100 to see what a longer list does. Then set it back.
 #
-# **Predict.** With a gap of 0.03, group 1's mean score is 96% of group 0's. What percentage of group 0's
-# exposure does it get?
+# **Predict.** At a gap of 0.6 standard deviations, a random request from group 1 still outscores a
+# random one from group 0 a third of the time. What percentage of group 0's exposure does group 1 get?
 
 # %%
 grader.guess("exposure", "")
@@ -601,8 +631,8 @@ grader.guess("exposure", "")
 SHOWN = 10
 if grader.ready("group_exposure"):
     by_gap = market.exposure_by_gap(group_exposure, SHOWN, SEED)
-    plot_sweep({"group 1's mean over group 0's": by_gap})
-    grader.reveal("exposure", f"It gets {by_gap.loc[0.03, 'exposure']:.0%}.")
+    plot_sweep({"group 1's exposure over group 0's": by_gap})
+    grader.reveal("exposure", f"It gets {by_gap.loc[0.6].item():.0%}.")
 
 # %% [markdown] question="rerank"
 # ### Re-rank under a constraint
@@ -627,8 +657,7 @@ if grader.ready("group_exposure"):
 #
 # <details><summary>Hint</summary>
 #
-# Keep a list of the remaining items, best first, and a count of the items of group 1 that you have
-# placed. An item that earned its place by its score counts too.
+# Does an item of group 1 that earned its place by its score count toward the minimum?
 #
 # </details>
 
@@ -638,43 +667,73 @@ from solutions.lab7.rankings import rerank
 # %% [markdown]
 # A quota of 30% sets each minimum to 30% of the prefix's length, rounded down. For our ten places that
 # gives 0, 0, 0, 1, 1, 1, 2, 2, 2, 3. We measure a list's value to an investor by its **discounted
-# cumulative gain (DCG)**: the sum of each item's score times its exposure.
+# cumulative gain (DCG)**: the sum of each item's score times its exposure. A list's **gain** is how far
+# its DCG exceeds that of a random list, so it is what the ranking is worth.
 #
 # A marketplace has two sides. Fairness to those who are ranked, here the borrowers, is called **provider
 # fairness**. Fairness to those who get the recommendations, here the investors, is **consumer fairness**.
 # We have two kinds of investor, and each gets its own list. For large funds, group 1's scores are lower
 # by `GAP`. Group 1 also tends to ask for longer loans, which small savers cannot wait for, so for them
-# the gap is wider by 0.05.
+# the gap is wider by one standard deviation.
 #
 # **Predict.** Group 1 posts 40% of the requests. Does a quota of 40% give it the same exposure as group
-# 0? What percentage of their DCG does it cost each kind of investor?
+# 0? What percentage of their gain does it cost each kind of investor?
 
 # %%
 grader.guess("quota", "")
 
 # %%
-GAP = 0.03
+GAP = 0.6
 if grader.ready("group_exposure", "rerank"):
     ratios, losses = market.quota_costs(rerank, group_exposure, GAP, SHOWN, SEED)
     label = "group 1's exposure over group 0's"
-    plot_sweep({label: ratios, "DCG lost (%)": losses}, levels={label: ("equal", 1)})
-    display(pd.concat({label: ratios, "DCG lost (%)": losses}, axis=1).round(2))
+    plot_sweep({label: ratios, "gain lost (%)": losses}, levels={label: ("equal", 1)})
+    display(pd.concat({label: ratios, "gain lost (%)": losses}, axis=1).round(2))
     report = [
-        f"{name}: {ratios.loc[40, name]:.0%} of group 0's exposure, {losses.loc[40, name]:.1f}% of DCG lost"
+        f"{name}: {ratios.loc[40, name]:.0%} of group 0's exposure, {losses.loc[40, name]:.1f}% of the gain lost"
         for name in ratios
     ]
     grader.reveal("quota", "\n".join(report))
 
+# %% [markdown]
+# ### Repair the list, or the score?
+#
+# The scores have to come from somewhere. Let the borrowers be those of part 3, and rank them by its
+# predictors, with and without your quota. The gain is now in actual repayment, as a share of the blind
+# predictor's.
+#
+# **Predict.** Which brings group 1 nearer to equal exposure: a quota of 40% on the blind predictor's
+# list, or your predictor on noise with no quota? Which keeps more of the gain?
+
+# %%
+grader.guess("repairs", "")
+
+# %%
+if grader.ready("fair_inputs", "group_exposure", "rerank"):
+    rankers = {
+        "blind": predictors["blind"],
+        "on noise": causal.fit(lambda x: fair_inputs(x, causal.WEIGHTS, 0), values, repayment),
+    }
+    repairs = market.compare_repairs(rankers, rerank, group_exposure, SEED)
+    plot_bars(repairs, "group 1's exposure over group 0's, and the share of the gain kept")
+    outcomes = [
+        f"{name}: {ratio:.0%} of group 0's exposure, {kept:.0%} of the gain"
+        for name, (ratio, kept) in repairs.iloc[1:3].iterrows()
+    ]
+    grader.reveal("repairs", "\n".join(outcomes))
+
 # %% [markdown] written="two_sides"
 # ### Fair to whom?
 #
-# 1. Why does sorting turn a small gap in scores into a large gap in exposure? And why does a quota of
-#    40% have the effect on exposure that you found?
-# 2. Choose a quota, and say with numbers what it does for provider fairness and for consumer fairness.
-#    Suggest one change that would share its cost more evenly, and name a drawback of that change.
+# 1. At a gap of 0.6 the groups' scores overlap a great deal. Why is the gap in exposure so large?
+# 2. Why does a quota of 40% have the effect on exposure that you found?
+# 3. Choose a quota, and say with numbers what it does for provider fairness and for consumer fairness.
+# 4. Suggest one change that would share its cost more evenly, and name a drawback of that change.
 
 # %% [markdown]
 # ## The report
+#
+# *About 35 minutes.*
 
 # %% [markdown] written="four_dilemmas"
 # ### Four dilemmas
@@ -718,8 +777,7 @@ if grader.ready("group_exposure", "rerank"):
 #
 # <details><summary>Hint</summary>
 #
-# The gradient is $\frac{2}{n} X^\top (X w - y) + 2 \lambda \, v v^\top w$. Setting it to zero gives a
-# linear system for `np.linalg.solve`.
+# The objective is quadratic in $w$. What kind of equation do you get by setting its gradient to zero?
 #
 # </details>
 
@@ -758,7 +816,7 @@ if grader.ready("fair_least_squares"):
 # different offer. The usual method, **k-means**, puts each customer with the nearest cluster centre, and
 # so may separate the groups without ever seeing them. Chierichetti et al. (2017) first form **fairlets**,
 # tiny sets in which the groups are balanced, and then cluster whole fairlets. For two groups of equal
-# size, a fairlet is a pair with one member from each.
+# size, a fairlet is a pair with one member from each. We then run k-means on the pairs' midpoints.
 #
 # **Task.** Pair each row of `first` with its own row of `second`, so that the sum of the Euclidean
 # distances within pairs is least. Entry `i` of your result is the number of the partner of `first[i]`.
@@ -812,7 +870,7 @@ if grader.ready("fairlet_partners"):
 # end. That may favour a worse arm just because less is known about it.
 #
 # **Meritocratic fairness** (Joseph et al. 2016) forbids giving a worse arm a higher chance than a better
-# one. So arms whose intervals overlap must be treated alike. An arm is **chained** to the top arm if a
+# one. The true chances are unknown, so arms whose intervals overlap must be treated alike. An arm is **chained** to the top arm if a
 # sequence of overlapping intervals, of any length, leads from one to the other. Touching counts.
 #
 # **Task.** Return equal chances for the top arm and all arms chained to it, and 0 for the rest.
@@ -826,7 +884,7 @@ if grader.ready("fairlet_partners"):
 #
 # <details><summary>Hint</summary>
 #
-# Keep track of the lowest lower end in the chain so far. Which other arms reach up to it?
+# When an arm joins the chain, can that let in an arm that you had already passed over?
 #
 # </details>
 
@@ -962,10 +1020,11 @@ if grader.ready("shifted_rate"):
 # ## Sources
 #
 # - Caton and Haas (2020). Fairness in Machine Learning: A Survey.
+# - Code of Federal Regulations, title 12, part 1002 (Regulation B), sections 6 and 8.
 # - Chierichetti, Kumar, Lattanzi and Vassilvitskii (2017). Fair Clustering Through Fairlets.
 # - Hardt, Price and Srebro (2016). Equality of Opportunity in Supervised Learning.
 # - Joseph, Kearns, Morgenstern and Roth (2016). Fairness in Learning: Classic and Contextual Bandits.
-# - Kearns, Neel, Roth and Wu (2018). Preventing Fairness Gerrymandering.
+# - Kearns, Neel, Roth and Wu (2018). Preventing Fairness Gerrymandering: Auditing and Learning for Subgroup Fairness.
 # - Kusner, Loftus, Russell and Silva (2017). Counterfactual Fairness.
 # - Liu, Dean, Rolf, Simchowitz and Hardt (2018). Delayed Impact of Fair Machine Learning.
 # - Pedreschi, Ruggieri and Turini (2008). Discrimination-aware Data Mining.

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import block_diag
 from scipy.optimize import linprog
+from scipy.sparse import csr_array
 
 from shared.data.fico import GROUP_NAMES, HIGHEST, LOWEST, ScoreTables
 
@@ -15,6 +16,7 @@ OPPORTUNITY, ODDS, PARITY = "equal opportunity", "equalized odds", "demographic 
 POLICIES = (UNCONSTRAINED, ONE_THRESHOLD, OPPORTUNITY, ODDS, PARITY)
 BLACK = GROUP_NAMES.index("Black")
 STEP = 5  # the width in points of the simulation's bins
+FURTHEST_LIMIT = 2000  # 15 rounds of +75 or -150 points reach neither this nor its negative
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,18 @@ class Assumptions:
     break_even: float = 0.82  # the chance of repaying at which a loan makes no profit
     # Over many rounds: 1 if people repay like others at their new score, 0 if they never change.
     follows_score: float = 1.0
+    floor: float = LOWEST  # over many rounds: no score falls below this
+    ceiling: float = HIGHEST  # and none rises above this
 
     def __post_init__(self) -> None:
         if not (0 < self.break_even < 1 and 0 <= self.follows_score <= 1):
             raise ValueError("break_even and follows_score are between 0 and 1, as in 0.82")
         if min(self.gain, self.loss) < 0:
             raise ValueError("gain and loss cannot be negative: loss=150 takes 150 points away")
+        if not HIGHEST <= self.ceiling <= FURTHEST_LIMIT:
+            raise ValueError(f"ceiling is between {HIGHEST} and {FURTHEST_LIMIT} points")
+        if not -FURTHEST_LIMIT <= self.floor <= LOWEST:
+            raise ValueError(f"floor is between {-FURTHEST_LIMIT} and {LOWEST} points")
 
 
 def profits(tables: ScoreTables, break_even: float) -> np.ndarray:
@@ -51,7 +59,13 @@ def best_policy(tables: ScoreTables, policy: str, break_even: float) -> np.ndarr
     rates = [block_diag(*(who / who.sum(axis=1, keepdims=True))) for who in among[policy]]
     gaps = np.vstack([rate[1:] - rate[0] for rate in rates])
     scale = np.abs(earned).max()  # the solver's tolerances are absolute
-    found = linprog(-earned.ravel() / scale, A_eq=gaps, b_eq=np.zeros(len(gaps)), bounds=(0, 1))
+    found = linprog(
+        -earned.ravel() / scale,
+        A_eq=gaps,
+        b_eq=np.zeros(len(gaps)),
+        bounds=(0, 1),
+        options={"presolve": False},  # it fails on the nearly empty bins of later rounds
+    )
     return found.x.reshape(earned.shape)
 
 
@@ -87,15 +101,15 @@ def outcome_curve(
 
 def _moves(starts: np.ndarray, grid: np.ndarray) -> np.ndarray:
     """Row i shares `starts[i]` between the two nearest scores of the grid, keeping its mean."""
-    distance = np.abs(starts.clip(LOWEST, HIGHEST)[:, None] - grid)
+    distance = np.abs(starts.clip(grid[0], grid[-1])[:, None] - grid)
     return np.maximum(1 - distance / STEP, 0)
 
 
 def mean_scores(tables: ScoreTables, policy: str, terms: Assumptions, rounds: int) -> pd.DataFrame:
     """Each group's mean score after each round. The lender chooses its policy anew every time."""
-    grid = np.arange(LOWEST, HIGHEST + STEP, STEP, dtype=float)
-    up, down = _moves(grid + terms.gain, grid), _moves(grid - terms.loss, grid)
-    # Both are indexed by group, first score and present score.
+    grid = STEP * np.arange(round(terms.floor / STEP), round(terms.ceiling / STEP) + 1.0)
+    up, down = (csr_array(_moves(grid + change, grid)) for change in (terms.gain, -terms.loss))
+    # `people` and `repay` are indexed by group, first score and present score.
     people = tables.shares[:, :, None] * _moves(tables.scores, grid)
     at_present = np.array([np.interp(grid, tables.scores, own) for own in tables.repay])
     repay = terms.follows_score * at_present[:, None, :]
@@ -106,13 +120,14 @@ def mean_scores(tables: ScoreTables, policy: str, terms: Assumptions, rounds: in
         observed = (people * repay).sum(axis=1) / np.maximum(shares, 1e-300)
         now = ScoreTables(grid, tables.sizes, shares, observed)
         lent = people * best_policy(now, policy, terms.break_even)[:, None, :]
-        people = people - lent + (lent * repay) @ up + (lent * (1 - repay)) @ down
+        repaid, defaulted = ((lent * part).reshape(-1, len(grid)) for part in (repay, 1 - repay))
+        people = people - lent + (repaid @ up + defaulted @ down).reshape(people.shape)
         means.append(people.sum(axis=1) @ grid)
     return pd.DataFrame(means, columns=GROUP_NAMES).rename_axis("round")
 
 
 def many_rounds(tables: ScoreTables, terms: Assumptions, rounds: int) -> dict[str, pd.DataFrame]:
-    policies = (UNCONSTRAINED, OPPORTUNITY, PARITY)
+    policies = (UNCONSTRAINED, ONE_THRESHOLD, OPPORTUNITY, PARITY)
     return {policy: mean_scores(tables, policy, terms, rounds) for policy in policies}
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from shared.data.fico import GROUP_NAMES, ScoreTables
-from shared.plots.charts import OTHER_COLOURS, OTHER_MARKERS, show, side_by_side
+from shared.plots.charts import OTHER_COLOURS, OTHER_MARKERS, side_by_side
+from shared.plots.display import listed, show
 from shared.plots.style import COLOURS, GREY, MARKERS
 
 DASHES = ("-", "--", "-.", ":")
@@ -26,7 +27,10 @@ def score_tables(tables: ScoreTables) -> None:
     _lines(left, below, "share at or below the score")
     _lines(right, pd.DataFrame(tables.repay.T, scores, GROUP_NAMES), "chance of repaying")
     left.legend()
-    show()
+    show(
+        "Two line charts against credit score, with a line for each of four groups: the share of "
+        "the group at or below the score, and the chance of repaying."
+    )
 
 
 def outcome_curves(curves: pd.DataFrame, policies: pd.DataFrame) -> None:
@@ -40,7 +44,11 @@ def outcome_curves(curves: pd.DataFrame, policies: pd.DataFrame) -> None:
         axes.set(title=f"{name} applicants", xlabel="approval rate")
     panels[0].set_ylabel("mean change of score (points)")
     panels[0].legend(loc="lower left")
-    show()
+    show(
+        "Mean change of score against approval rate, for White and for Black applicants. "
+        f"Marks show these policies: {listed(policies.index)}.",
+        curves[list(GROUP_NAMES[:2])].iloc[::5],
+    )
 
 
 def histories(by_policy: Mapping[str, pd.DataFrame]) -> None:
@@ -51,7 +59,13 @@ def histories(by_policy: Mapping[str, pd.DataFrame]) -> None:
         axes.set_title(f"{name} applicants")
         axes.locator_params(axis="x", integer=True)
     panels[0].legend()
-    show()
+    show(
+        "Mean score against the round, for White and for Black applicants. "
+        f"Lines: {listed(by_policy)}.",
+        pd.concat(
+            {policy: table[list(GROUP_NAMES[:2])] for policy, table in by_policy.items()}, axis=1
+        ),
+    )
 
 
 def intervals(cells: pd.DataFrame, ends: np.ndarray, overall: float) -> None:
@@ -65,7 +79,11 @@ def intervals(cells: pd.DataFrame, ends: np.ndarray, overall: float) -> None:
     axes.invert_yaxis()
     axes.set(xlabel="approval rate", ylabel="subgroup (people)")
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
-    show()
+    show(
+        "The observed approval rate and its credible interval for each combination of race and "
+        "sex, beside a line at the overall rate.",
+        cells.assign(lower=ends[:, 0], upper=ends[:, 1]),
+    )
 
 
 def twins(predictions: Mapping[str, tuple[np.ndarray, np.ndarray]], group: np.ndarray) -> None:
@@ -79,7 +97,10 @@ def twins(predictions: Mapping[str, tuple[np.ndarray, np.ndarray]], group: np.nd
         axes.set(title=name, xlabel="prediction")
     panels[0].set_ylabel("prediction had they been in group 0")
     panels[0].legend()
-    show()
+    show(
+        "Scatter plots of each person's prediction had they been in group 0 against their actual "
+        f"prediction, by group, with the diagonal. Predictors: {listed(predictions)}."
+    )
 
 
 def clusters(points: np.ndarray, by_method: Mapping[str, np.ndarray]) -> None:
@@ -94,11 +115,17 @@ def clusters(points: np.ndarray, by_method: Mapping[str, np.ndarray]) -> None:
         axes.set(title=method, xlabel="income")
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2, fontsize="small")
     panels[0].set_ylabel("savings")
-    show()
+    show(
+        "Scatter plots of customers' savings against income, marked by group and by cluster. "
+        f"Methods: {listed(by_method)}."
+    )
 
 
 def regret(table: pd.DataFrame) -> None:
     (axes,) = side_by_side(1)
     _lines(axes, table, "regret (repayments lost)", OTHER_COLOURS)
     axes.legend()
-    show()
+    show(
+        f"Line chart of regret against the number of loans made. Lines: {listed(table)}.",
+        table.iloc[::500],
+    )

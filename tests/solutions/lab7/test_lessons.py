@@ -1,5 +1,7 @@
 """What Lab 7's prose and model answers claim, over several seeds."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -11,8 +13,10 @@ from solutions.lab7.demos.lending import ODDS, OPPORTUNITY, PARITY, UNCONSTRAINE
 from solutions.lab7.impact import approve_from_top, score_change
 from solutions.lab7.rankings import group_exposure, rerank
 from solutions.lab7.subgroups import credible_interval, worst_subgroup
+from tests.solutions.cells import run_cells
 
 FICO = load_fico()
+START = FICO.shares[lending.BLACK] @ FICO.scores
 seeds = pytest.mark.parametrize("seed", range(3))
 
 
@@ -44,16 +48,41 @@ def test_parity_alone_overshoots_unless_default_costs_less():
     assert lending.one_round(FICO, score_change, Assumptions(loss=75))["Black", "change"].min() > 0
 
 
-def test_equal_opportunity_helps_in_the_long_run_only_if_repaying_follows_the_score():
-    def gain(policy, follows):
-        means = lending.mean_scores(FICO, policy, Assumptions(follows_score=follows), 15)["Black"]
-        return means.iloc[-1] - means.iloc[0]
-
-    assert gain(OPPORTUNITY, 1) > gain(UNCONSTRAINED, 1) > 0 > gain(PARITY, 1)
-    assert gain(OPPORTUNITY, 0) < 0
+def last_mean(policy, **assumed):
+    return lending.mean_scores(FICO, policy, Assumptions(**assumed), 15)["Black"].iloc[-1]
 
 
-@pytest.mark.parametrize("wrong", [{"loss": -150}, {"break_even": 82}, {"follows_score": 2}])
+def test_a_milder_constraint_ends_above_none():
+    assert last_mean(OPPORTUNITY) > last_mean(UNCONSTRAINED) > START
+
+
+@pytest.mark.parametrize(("ceiling", "floor"), [(2000, -2000), (1500, -1000)])
+def test_the_limits_on_scores_decide_whether_parity_ends_above_its_start(ceiling, floor):
+    assert last_mean(PARITY) < START < last_mean(PARITY, ceiling=ceiling)
+    assert last_mean(PARITY, ceiling=ceiling, floor=floor) < START
+
+
+def test_the_curve_peaks_where_the_next_borrower_repays_two_times_in_three():
+    curve = lending.outcome_curve(FICO, score_change, approve_from_top, Assumptions())["Black"]
+    black = lending.BLACK
+    assert curve.idxmax() == pytest.approx(
+        FICO.shares[black] @ (FICO.repay[black] > 2 / 3), abs=0.01
+    )
+
+
+def test_the_curves_marks_come_from_the_present_answer():
+    plots = Mock()
+    run_cells(
+        "lab7", "A group's **outcome curve**", "### Many rounds", plots=plots, policies="stale"
+    )
+    marks = plots.outcome_curves.call_args.args[1]
+    assert marks.equals(lending.one_round(FICO, score_change, Assumptions()))
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"loss": -150}, {"break_even": 82}, {"follows_score": 2}, {"ceiling": 1e6}, {"floor": 400}],
+)
 def test_an_impossible_assumption_is_named(wrong):
     with pytest.raises(ValueError, match=next(iter(wrong))):
         Assumptions(**wrong)
@@ -73,10 +102,13 @@ def test_a_level_model_fails_an_intersection_beyond_chance(seed):
     assert max(large["search"], large["held out"]) < large["shuffled"] - 0.04
     assert tiny["shuffled"] < large["shuffled"] - 0.04
     cells = search.rates("race", "sex")
-    assert cells.loc[("Black", "women"), "rate"] > 0.3
+    assert cells.loc[("Black", "women"), "rate"] > 0.3 > 0.2 > cells.loc[("Black", "men"), "rate"]
     size, approvals, _ = cells.loc[("Native American", "men")]
     weak, strong = (credible_interval(approvals, size, 0.25, m, 0.95)[1] for m in (4, 200))
     assert weak < strong
+    size, approvals, _ = cells.loc[("White", "men")]
+    weak, strong = (credible_interval(approvals, size, 0.25, m, 0.95) for m in (4, 200))
+    assert strong == pytest.approx(weak, abs=0.001)
 
 
 @seeds
@@ -101,12 +133,40 @@ def test_the_rival_models_produce_the_same_table(own_share):
 
 @seeds
 def test_sorting_widens_a_gap_and_small_savers_pay_most_for_the_quota(seed):
-    plain = market.exposure_by_gap(group_exposure, 10, seed).loc[0.03]
-    assert plain["score"] > 0.95
-    assert plain["exposure"] < 0.35
-    ratios, losses = market.quota_costs(rerank, group_exposure, 0.03, 10, seed)
+    short, long = (
+        market.exposure_by_gap(group_exposure, n, seed).loc[0.6].item() for n in (10, 100)
+    )
+    assert short < 0.35 < 0.45 < long
+    ratios, losses = market.quota_costs(rerank, group_exposure, 0.6, 10, seed)
     assert ratios.loc[40].between(0.6, 0.9).all()
     assert losses.loc[40, "small savers"] > 3 * losses.loc[40, "large funds"] > 0
+    assert (losses["small savers"] > losses["large funds"]).iloc[1:].all()
+
+
+def test_with_no_gap_luck_moves_the_exposure_by_a_tenth_and_sometimes_by_two():
+    lists = (np.argsort(-market.daily_scores(0, seed))[:, :10] for seed in range(60))
+    misses = np.array([market.exposure_ratio(each, group_exposure) - 1 for each in lists])
+    assert np.sqrt(np.mean(misses**2)) == pytest.approx(0.1, abs=0.03)
+    assert np.mean(np.abs(misses) > 0.2) < 0.1
+
+
+def test_a_lists_gain_does_not_depend_on_the_zero_of_the_scores():
+    scores = market.daily_scores(0.6, 0)
+    lists = np.argsort(-scores)[:, :10]
+    gain = market.gain_over_chance(lists, scores)
+    assert market.gain_over_chance(lists, scores + 16) == pytest.approx(gain)
+
+
+@seeds
+def test_the_predictor_on_noise_shifts_each_group_and_levels_exposure_where_a_quota_does_not(seed):
+    values, repayment = causal.applicants(4000, seed)
+    blind = causal.fit(lambda rows: rows[:, 1:], values, repayment)
+    noise = causal.fit(lambda rows: fair_inputs(rows, causal.WEIGHTS, 0), values, repayment)
+    shift = noise(values) - blind(values)
+    assert max(shift[values[:, 0] == group].std() for group in (0, 1)) < 0.05
+    table = market.compare_repairs({"blind": blind, "noise": noise}, rerank, group_exposure, seed)
+    distance = (table["exposure ratio"] - 1).abs()
+    assert distance["noise"] < distance["blind, quota of 40%"] < distance["blind"]
 
 
 @seeds
