@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -36,8 +36,16 @@ class Sheet:
     def header(self) -> list[str]:
         return [cell.strip() for cell in self.table[self.header_at]]
 
+    def find(self, *headings: str) -> int | None:
+        """Return the column of the first of these headings that the sheet has, in any spelling."""
+        keys = [heading_key(heading) for heading in self.header]
+        return next((keys.index(key) for key in map(heading_key, headings) if key in keys), None)
+
+    def has(self, heading: str) -> bool:
+        return self.find(heading) is not None
+
     def body(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row that is not empty, with its number in a spreadsheet, at least header-wide."""
+        """Yield each row that is not empty, with its number, at least as wide as the header."""
         header = self.header
         for index in range(self.header_at + 1, len(self.table)):
             cells = [cell.strip() for cell in self.table[index]]
@@ -45,10 +53,25 @@ class Sheet:
                 yield index + 1, cells + [""] * (len(header) - len(cells))
 
     def set(self, row: int, column: int, text: str) -> None:
-        """`row` is a number from `body`."""
+        """Put text in a cell. `row` is a number from `body`."""
         cells = self.table[row - 1]
         cells += [""] * (column + 1 - len(cells))
         cells[column] = text
+
+    def insert_column(self, position: int, heading: str) -> int:
+        """Add an empty column, and return its position."""
+        for cells in filter(None, self.table[self.header_at :]):
+            cells.insert(position, "")
+        self.set(self.header_at + 1, position, as_text(heading))
+        return position
+
+    def extract(self, columns: Collection[int], without_rows: Collection[int]) -> "Sheet":
+        """Return a copy that has only these columns, and lacks the rows with these numbers."""
+        table = self.table[: self.header_at]
+        for number, cells in enumerate(self.table[self.header_at :], self.header_at + 1):
+            if number not in without_rows:
+                table.append([cell for column, cell in enumerate(cells) if column in columns])
+        return replace(self, table=table)
 
     def to_bytes(self) -> bytes:
         text = io.StringIO()
@@ -61,7 +84,7 @@ class Sheet:
 
 
 def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet:
-    """The header is the early row with the most known headings, by comma, semicolon or tab."""
+    """Read a CSV file. Its header is the early row with the most cells that `is_heading` knows."""
     if path.stat().st_size > MAX_MB * 10**6:
         raise FairlabError(f"{path} is past the limit of {MAX_MB} MB.")
     content = path.read_bytes()
@@ -92,23 +115,26 @@ def write_sheet(path: Path, columns: list[str], rows: list[Row]) -> None:
 
 
 def heading_key(heading: str) -> str:
-    """The same for "Student ID" and "student_id"."""
+    """Return a heading's letters and digits, the same for "Student ID" and "student_id"."""
     return re.sub(r"[\W_]", "", heading).casefold()
 
 
 def read_number(text: str) -> float | None:
-    """With a decimal point or a decimal comma. None for anything else."""
+    """Read a number with a decimal point or comma. Return None for other text, and for 1,000."""
     text = text.strip().removeprefix("'").replace("\u2212", "-")
+    if found := re.fullmatch(r"[+-]?[1-9]\d{0,2}(?:,\d{3}){1,4}(\.\d+)?", text):
+        return float(text.replace(",", "")) if found[1] else None
     is_number = re.fullmatch(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?", text)
     return float(text.replace(",", ".")) if is_number else None
 
 
 def number_text(number: float | None) -> str:
+    """Write a number with at most two decimals, and None as an empty cell."""
     return "" if number is None else f"{number + 0:.2f}".rstrip("0").rstrip(".")
 
 
 def as_text(value: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula. Some start a cell at each semicolon."""
+    """Put an apostrophe wherever a spreadsheet might see a formula start, as after a semicolon."""
     return re.sub(r"(^|[;\t\r\n])(?=\s*[=+\-@\uff1d\uff0b\uff0d\uff20])", r"\1'", value)
 
 

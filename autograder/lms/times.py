@@ -9,7 +9,7 @@ _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
 
 def read_time(text: str) -> datetime:
-    """Has no offset from UTC if the text has none. Raises ValueError, with the cause."""
+    """Read a date and time, with an offset if it has one. Raises ValueError, with the cause."""
     if not re.search(r"\d:\d\d", text):
         raise ValueError("it needs a date and a time of day")
     starts_with_year = bool(re.match(r"\s*\d{4}", text))
@@ -27,7 +27,7 @@ def read_time(text: str) -> datetime:
 
 
 def read_duration(text: str) -> timedelta | None:
-    """From "25:30:00" or "2 days". None for anything else."""
+    """Read "25:30:00" or "2 days". Return None for anything else."""
     if found := re.fullmatch(r"(\d{1,5}):(\d\d)(?::(\d\d))?", text.strip()):
         hours, minutes, seconds = (int(part or 0) for part in found.groups())
         return timedelta(hours=hours, minutes=minutes, seconds=seconds)
@@ -45,5 +45,5 @@ def between(start: datetime, end: datetime) -> timedelta:
 
 
 def _zone(name: str | None, offset: int | None) -> timezone | None:
-    """A zone's name, such as CST, means different things in different places, and is ignored."""
+    """Ignore a zone's name, such as CST, which means different things in different places."""
     return None if offset is None else timezone(timedelta(seconds=offset))

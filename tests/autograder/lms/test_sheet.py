@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.lms.sheet import Sheet, as_text, heading_key, read_sheet
+from autograder.lms.sheet import Sheet, as_text, heading_key, read_number, read_sheet
 from autograder.lms.times import read_time
 
 
@@ -59,3 +59,11 @@ def test_a_heading_may_have_a_line_break(tmp_path, delimiter):
     table = [["seen, by,\nwhom", "name", "why_equalize"], ["me", "Zoë", "3"]]
     (path := tmp_path / "a.csv").write_bytes(Sheet(path, table, delimiter=delimiter).to_bytes())
     assert read(path).table == table
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [("3,5", 3.5), ("0,125", 0.125), ("1,000.00", 1000), ("1,000", None), ("12,345", None)],
+)
+def test_a_comma_is_read_only_where_it_has_one_meaning(text, number):
+    assert read_number(text) == number
