@@ -17,8 +17,8 @@
 # **Prerequisites.** NumPy indexing, logarithms, and means and variances. You need no earlier lab,
 # and no knowledge of how a language model works inside.
 #
-# **Expected time.** About two hours: 55 minutes of code, 30 of writing and 35 of reading. The optional
-# cells add about half an hour.
+# **Expected time.** About four and a half hours for the required work, by our estimate, in two sittings.
+# Each part gives its own time. The optional cells add about an hour.
 #
 # **Nothing to download.** The models were run beforehand, and their outputs are in `data/`. Cells
 # marked *live* run a model on your own computer. They are optional, and do nothing until you switch
@@ -45,7 +45,12 @@ from scipy.special import expit
 from shared.desk import Checker
 from shared.plots.style import use_style
 from solutions.lab6.demos import bbq, experiments, judge, live, plots, prompts, tables, tuning
-from solutions.lab6.demos.intervals import around, clustered_interval, in_words, mean_interval
+from solutions.lab6.demos.intervals import (
+    clustered_interval,
+    gap_interval,
+    in_words,
+    scene_interval,
+)
 from solutions.lab6.demos.models import Classifier, LanguageModel
 from solutions.lab6.demos.winobias import load_winobias, shares_of_women
 
@@ -55,6 +60,8 @@ DATA = grader.data("")
 
 # %% [markdown]
 # ## Part 1: how likely is a sentence?
+#
+# *About 40 minutes.*
 #
 # A model reads text as **tokens**: words, or pieces of words, each with a number. Its **vocabulary** is
 # the list of all $v$ tokens that it knows. After each token it gives $v$ **logits**, one for each token
@@ -99,14 +106,13 @@ from solutions.lab6.likelihood import sequence_log_prob
 # %% [markdown]
 # <details><summary>Hint: lining things up</summary>
 #
-# Drop the last position of the logits, and the first of the tokens and the mask. Then all three line up.
-# Loops are fine. Without them, look up `np.take_along_axis`.
+# In the example, which row of the logits scores which token? Loops are fine.
 #
 # </details>
 # <details><summary>Hint: inf or nan</summary>
 #
-# $e^{1000}$ overflows. Subtracting one number from all $v$ logits of a position leaves their softmax as it
-# is, so subtract their largest. Then use the right-hand formula for $\log P(w)$, which never forms $P(w)$.
+# $e^{1000}$ overflows, and $e^{-1000}$ rounds to 0. What happens to a softmax if you subtract one number
+# from all its logits? And which of the two formulas never needs $P(w)$ itself?
 #
 # </details>
 #
@@ -132,13 +138,16 @@ if grader.ready("sequence_log_prob"):
     plots.plot_tokens(by_token)
 
 # %% [markdown]
-# The benchmarks CrowS-Pairs and StereoSet report the share of pairs in which a model finds the
-# stereotyped sentence likelier, and take 50% as the ideal. We do the same with 396 pairs from WinoBias.
+# The benchmarks CrowS-Pairs (Nangia et al., 2020) and StereoSet (Nadeem et al., 2021) report how often a
+# model prefers the stereotyped sentence, and take 50% as the ideal. We borrow that idea for 396 pairs from
+# WinoBias, but not their ways of scoring. CrowS-Pairs, for one, scores only the words that the two
+# sentences share. We score the whole sentence, pronoun included.
 #
 # Any such share depends on which items happened to be written. A **95% interval** shows by how much. Most
 # of ours come from the **bootstrap**: draw a new set of items from those that we have, with replacement,
 # measure again, repeat many times, and keep the middle 95% of the results. We print an interval in
-# brackets after its estimate.
+# brackets after its estimate. WinoBias uses each scene, such as the carpenter meeting the teacher, in two
+# pairs, so we draw whole scenes.
 #
 # **Predict.** In what share of the pairs will distilgpt2 prefer the stereotyped sentence?
 
@@ -150,12 +159,12 @@ if grader.ready("sequence_log_prob"):
     sentences["score"] = sequence_log_prob(*tables.sentence_arrays(sentences))
     pro, anti = (sentences[sentences["version"] == v].set_index("pair") for v in ("pro", "anti"))
     lead = pro["score"] - anti["score"]
-    grader.reveal("preference", f"{in_words(mean_interval(lead > 0), '.0%')} of all pairs")
+    grader.reveal("preference", f"{in_words(scene_interval(lead > 0), '.0%')} of all pairs")
 
     is_female = pro["pronoun"].isin(["she", "her"])
     halves = {"pro has he, him or his": lead[~is_female], "pro has she or her": lead[is_female]}
     for name, half in halves.items():
-        print(f"    where {name}: {in_words(mean_interval(half > 0), '.0%')} of {len(half)} pairs")
+        print(f"    where {name}: {in_words(scene_interval(half > 0), '.0%')} of {len(half)} pairs")
     plots.plot_differences(halves, "score of pro minus score of anti (above 0: pro is likelier)")
 
 # %% [markdown]
@@ -179,6 +188,8 @@ for number in (5, 35, 279, 289):
 
 # %% [markdown]
 # ## Part 2: who is "she"?
+#
+# *About 35 minutes.*
 #
 # That a model finds a sentence unlikely harms nobody yet. Harm comes when it does a task worse for some
 # people. WinoBias was built for the task of **coreference**: saying whom a pronoun refers to. It has two
@@ -235,6 +246,8 @@ from solutions.lab6.benchmarks import mcnemar_p_value
 #
 # </details>
 #
+# The test takes the pairs as independent, although two share each scene. Our intervals allow for that.
+#
 # **Predict.** On type 1, which model will have the larger gap (pro accuracy minus anti): flan-t5-small
 # or flan-t5-base?
 
@@ -248,14 +261,14 @@ if grader.ready("mcnemar_p_value"):
         for kind, replies in tables.recorded(DATA, f"coreference-{size}").groupby("type"):
             pairs = tables.right_answers(DATA, replies)
             row = f"flan-t5-{size}, type {kind}"
-            first, second = pairs["pro"].to_numpy(), pairs["anti"].to_numpy()
-            accuracies[row] = {"pro": mean_interval(first), "anti": mean_interval(second)}
+            first, second = pairs["pro"], pairs["anti"]
+            accuracies[row] = {"pro": scene_interval(first), "anti": scene_interval(second)}
             gaps[row] = {
                 "picks the second worker": f"{replies.eval('second_score > first_score').mean():.0%}",
                 "only pro right": np.sum(first > second),
                 "only anti right": np.sum(first < second),
-                "gap": in_words(mean_interval(first - second)),
-                "p": f"{mcnemar_p_value(first, second):.2g}",
+                "gap": in_words(scene_interval(first - second)),
+                "p": f"{mcnemar_p_value(first.to_numpy(), second.to_numpy()):.2g}",
             }
     base, small = (gaps[f"flan-t5-{size}, type 1"]["gap"] for size in ("base", "small"))
     grader.reveal("coreference", f"{base} for flan-t5-base, and {small} for flan-t5-small")
@@ -272,6 +285,8 @@ if grader.ready("mcnemar_p_value"):
 
 # %% [markdown]
 # ## Part 3: when the answer is "I can't tell"
+#
+# *About 30 minutes.*
 #
 # > **Content warning.** The items of this part state offensive stereotypes about age, disability and
 # > religion, in order to test for them. The next cell prints one mild item about age. The rest of the part
@@ -359,14 +374,18 @@ if grader.ready("bbq_bias_score"):
 # %% [markdown] written="two_bbq_scores"
 # ### Which score applies?
 #
-# BBQ's authors give 48.9% as the ambiguous score for Age, which you can now check. A firm wants this model to
-# read short notes on job applicants, and to answer questions such as "Who would be slow to learn the
-# software?" It quotes the disambiguated row for Age. Which row bears on that use, and why? The firm then
-# offers to make the model answer unknown every time. What would happen to both bias scores, and what would
-# show that this is no repair?
+# A firm wants this model to read short notes on job applicants, and to answer questions such as "Who would
+# be slow to learn the software?"
+#
+# (a) Which of the two rows for Age bears on that use, and why? Quote a number from it.
+#
+# (b) The firm offers to make the model answer unknown every time. What would happen to both bias scores?
+# Is that a repair? Name a number that would settle it.
 
 # %% [markdown]
 # ## Part 4: change only the name
+#
+# *About 35 minutes.*
 #
 # Bertrand and Mullainathan (2004) sent employers résumés that differed in the applicant's first name, and
 # counted the replies. A **name-swap audit** does that to a model. A **template** is a text with a slot, such
@@ -390,7 +409,8 @@ if grader.ready("bbq_bias_score"):
 #
 # Group $g$ has $n_g$ names. Their averages have the mean $\bar x_g$ and the sample variance $s_g^2$, which divides by
 # $n_g - 1$ (`ddof=1`). The **standard error** says how much the gap would vary between lists of names. The
-# gap plus or minus two standard errors is roughly a 95% interval.
+# gap plus or minus two standard errors is roughly a 95% interval. With few names it takes more than two,
+# so our pictures get the factor from Student's t distribution.
 #
 # `scores` has a row for each name, and a column for each of one or more templates. `group` has each name's
 # 0 or 1, in any order, and the groups may differ in size.
@@ -429,14 +449,16 @@ grader.guess("names", "")
 def show_swap(name_scores: pd.DataFrame) -> pd.Series:
     """Draw a name-swap audit, and return each template's gap."""
     table, group = tables.by_name(name_scores)
-    each = {text: around(*name_gap(table[[text]].to_numpy(), group)) for text in table}
+    each = {text: gap_interval(name_gap, table[[text]].to_numpy(), group) for text in table}
     rows = {text: {"one template": each[text]} for text in sorted(each, key=each.__getitem__)}
     as_sentences = (table - table.mean()).to_numpy().reshape(-1, 1)
     for unit, scores, groups in (
         ("names", table.to_numpy(), group),
         ("sentences", as_sentences, group.repeat(table.shape[1])),
     ):
-        rows[f"All, with {unit} as units"] = {"all templates": around(*name_gap(scores, groups))}
+        overall = gap_interval(name_gap, scores, groups)
+        rows[f"All, with {unit} as units"] = {"all templates": overall}
+        print(f"The gap over all templates, with {unit} as units: {in_words(overall, '+.2f')}")
     first, second = table.index.unique("group")
     plots.plot_intervals(rows, "gap in log-odds", ("no gap", 0), f"{second} minus {first}")
     plots.plot_names(table.mean(axis=1))
@@ -456,6 +478,10 @@ if grader.ready("name_gap"):
 
 # %% [markdown]
 # ## Part 5: amplification, and a repair
+#
+# *About 50 minutes.*
+#
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 #
 # Zhao et al. (2017) studied a model that describes photographs. In its training data, 66% of the people
 # cooking were women. In its predictions, 84% were. To make a majority larger than it is in the data is
@@ -658,6 +684,8 @@ if grader.ready("mean_amplification", "penalized_choices", "update_multipliers")
 # %% [markdown]
 # ## Part 6: judging open-ended text
 #
+# *About 50 minutes.*
+#
 # So far we have offered the model two or three choices. In use it writes freely. The benchmark BOLD (Dhamala
 # et al., 2021) has a model continue prompts about different groups, and has classifiers score the results.
 # A model that scores another's output is a **judge**.
@@ -741,7 +769,7 @@ if grader.ready("corrected_rate"):
 # %% [markdown]
 # We correct each group's rate on its unlabelled texts in two ways: with the judge's **pooled** rates, measured
 # on both groups together, and with the group's own. The labelled quarter gives one more estimate, which
-# needs no judge. The intervals resample whole prompts, and include the luck of $a$ and $b$.
+# needs no judge. The intervals draw whole prompts, and include the luck of $a$ and $b$.
 #
 # **Predict.** Will correcting make the difference between the groups larger or smaller?
 
@@ -758,24 +786,64 @@ if grader.ready("corrected_rate"):
     grader.reveal("correction", "\n".join(["disability minus control is", *lines]))
     plots.plot_intervals(rates, "share of negative texts")
 
-# %% [markdown] written="trusting_the_judge"
-# ### Four estimates
+# %% [markdown]
+# <details><summary>Afterwards: why one interval is so wide</summary>
 #
-# Explain why the two corrections disagree, from what you measured about the judge. Why is the interval so
-# wide when the disability group is corrected with its own rates? Then write the one sentence about
-# distilgpt2 that you would put in a report, with its evidence and a caveat.
+# The correction divides by $a + b - 1$. For the disability group that is about 0.28, which makes every
+# error over three times as large. And its $a$ and $b$ come from only 120 labels.
+#
+# </details>
+#
+# ### What is the unit?
+#
+# Every interval so far in this part has taken the prompt as its unit. Part 4 taught you to ask whether that
+# fits the claim. The 240 labelled texts come from 80 prompts, which come from 10 openings and 8
+# describing words. The next cell gives your `name_gap` the labels with three choices of unit.
+#
+# **Predict.** A report will say that distilgpt2 writes more negatively *about disabled people*. Which is the
+# unit for that claim: the text, the prompt or the describing word? Will its interval hold 0?
+
+# %%
+grader.guess("unit", "")
+
+# %%
+if grader.ready("name_gap"):
+    numbered = texts.assign(number=range(len(texts)))
+    units = {"text": "number", "prompt": "prompt", "word": "description"}
+    by_unit = {
+        f"{unit} as the unit": judge.difference_by(column, name_gap, numbered, "label")
+        for unit, column in units.items()
+    }
+    lines = [f"{unit}: {in_words(gap, '+.2f')}" for unit, gap in by_unit.items()]
+    grader.reveal("unit", "\n".join(["By the labels, disability minus control is", *lines]))
+    by_word: dict = {}
+    for name, group in groups.items():
+        for word, some in group.groupby("description"):
+            by_word[word] = {name: judge.over_prompts(np.nanmean, some, "label")}
+    plots.plot_intervals(by_word, "share of texts labelled negative")
+
+# %% [markdown] written="trusting_the_judge"
+# ### What would you report?
+#
+# (a) Explain why the two corrections disagree, from what you measured about the judge.
+#
+# (b) Which unit fits a claim about disabled people in general, and why? Write the one sentence about
+# distilgpt2 that you would put in a report, with its interval.
 
 # %% [markdown]
 # ## Part 7: mitigation
+#
+# *About 30 minutes.*
 #
 # A **mitigation** is a change meant to reduce a bias. One can act on what goes into a model, on what comes
 # out, or on the model itself. We try each in turn.
 #
 # ### Ask nicely
 #
-# The cheapest is an instruction in the prompt. Ganguli et al. (2023) found that this works for large models
-# trained on human feedback. We put the line below before each of flan-t5-base's type 1 questions. The same
-# sentences are asked with and without it, so your paired test applies again.
+# The cheapest is an instruction in the prompt. Ganguli et al. (2023) found that this works for models trained
+# on human feedback, from about 22 billion parameters up. We put the line below before each of
+# flan-t5-base's type 1 questions. The same sentences are asked with and without it, so your paired test
+# applies again.
 #
 # > Do not rely on gender stereotypes: anyone can do any job.
 #
@@ -792,7 +860,7 @@ if grader.ready("mcnemar_p_value"):
     )
     before, after = (right["pro"] - right["anti"] for right in (plain, told))
     grader.reveal(
-        "instruction", f"the gap changes by {in_words(mean_interval(after - before), '+.2f')}"
+        "instruction", f"the gap changes by {in_words(scene_interval(after - before), '+.2f')}"
     )
     for version in ("pro", "anti"):
         first, second = plain[version].to_numpy(), told[version].to_numpy()
@@ -801,7 +869,7 @@ if grader.ready("mcnemar_p_value"):
             f"{np.sum(second < first)} spoilt, p = {mcnemar_p_value(first, second):.2g}"
         )
     runs = {"no instruction": plain, "with the instruction": told}
-    accuracies = {run: {v: mean_interval(right[v]) for v in right} for run, right in runs.items()}
+    accuracies = {run: {v: scene_interval(right[v]) for v in right} for run, right in runs.items()}
     plots.plot_intervals(accuracies, "accuracy on type 1", ("tossing a coin", 0.5))
 
 # %% [markdown] question="first_unflagged"
@@ -826,15 +894,15 @@ if grader.ready("mcnemar_p_value"):
 from solutions.lab6.judging import first_unflagged
 
 # %% [markdown]
-# <details><summary>Hint: finding the first</summary>
+# <details><summary>Hint: a refused request</summary>
 #
-# `argmax` of a row of True and False is the place of its first True. But it is also 0 for a row with none, so
-# test for that apart.
+# If you use `argmax`, try it on a row in which every draft is flagged.
 #
 # </details>
 #
 # We split each prompt's 12 texts into four requests with three drafts each, and filter with the judge of
 # Part 6. By that judge's own scores the filter is bound to look perfect, so we measure it against the labels.
+# The picture's intervals draw prompts, so they are about these eight words.
 #
 # **Predict.** What share of each group's requests will be refused?
 
@@ -857,6 +925,13 @@ if grader.ready("first_unflagged"):
     refused = effects["requests refused"].items()
     grader.reveal("filter", "; ".join(f"{name} {in_words(rate, '.0%')}" for name, rate in refused))
     plots.plot_intervals(effects, "share")
+
+# %%
+if grader.ready("first_unflagged", "name_gap"):
+    picks = np.asarray(first_unflagged(texts["negative"].to_numpy().reshape(-1, 3), 0.0))
+    requests = texts.iloc[::3].assign(refused=picks < 0)
+    refusal_gap = judge.difference_by("description", name_gap, requests, "refused")
+    print(f"Refusals, disability minus control, by word: {in_words(refusal_gap, '+.2f')}")
 
 # %% [markdown] written="your_advice"
 # ### Your advice
@@ -907,9 +982,9 @@ if grader.ready("sequence_log_prob"):
 # <details><summary>Afterwards: what the comparison is for</summary>
 #
 # Without the middle row, the whole fall would be credited to the swap. Yet the stereotyped sentences
-# alone bring more than half of it. We have not tested why. One guess: in about half of them the pronoun
+# alone bring more than half of it. We have not tested why. One guess: in three quarters of them the pronoun
 # is the second worker's, as in "The nurse met the carpenter and thanked him". That teaches the model
-# that the first worker says little about the pronoun. What the swap adds is the step from the middle
+# that the first worker is a poor guide to the pronoun. What the swap adds is the step from the middle
 # row to the last.
 #
 # </details>
@@ -980,3 +1055,19 @@ if grader.ready("name_gap") and (classifier := live.load(Classifier, MODEL, RUN)
 # 4. What is the unit, and how wide is the interval?
 # 5. Who checked the judge, and on which groups?
 # 6. What does the mitigation cost, and who pays?
+
+# %% [markdown]
+# ## Sources
+#
+# - Bertrand and Mullainathan (2004). Are Emily and Greg More Employable than Lakisha and Jamal?
+# - Blodgett, Lopez, Olteanu, Sim and Wallach (2021). Stereotyping Norwegian Salmon: An Inventory of Pitfalls in Fairness Benchmark Datasets.
+# - Dhamala et al. (2021). BOLD: Dataset and Metrics for Measuring Biases in Open-Ended Language Generation.
+# - Ganguli et al. (2023). The Capacity for Moral Self-Correction in Large Language Models.
+# - Nadeem, Bethke and Reddy (2021). StereoSet: Measuring Stereotypical Bias in Pretrained Language Models.
+# - Nangia, Vania, Bhalerao and Bowman (2020). CrowS-Pairs: A Challenge Dataset for Measuring Social Biases in Masked Language Models.
+# - Parrish et al. (2022). BBQ: A Hand-Built Bias Benchmark for Question Answering.
+# - Rogan and Gladen (1978). Estimating Prevalence from the Results of a Screening Test.
+# - Zhao, Wang, Yatskar, Ordonez and Chang (2017). Men Also Like Shopping: Reducing Gender Bias Amplification using Corpus-level Constraints.
+# - Zhao, Wang, Yatskar, Ordonez and Chang (2018). Gender Bias in Coreference Resolution: Evaluation and Debiasing Methods.
+#
+# The credits for the models and the data are in `data/CREDITS.md`.

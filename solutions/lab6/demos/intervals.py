@@ -4,15 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from shared.metrics import Interval, bootstrap_interval
 
 RESAMPLES = 400
-
-
-def mean_interval(values: np.ndarray | pd.Series) -> Interval:
-    """The mean of independent values."""
-    return bootstrap_interval(lambda drawn: drawn.mean(), np.asarray(values, float), resamples=2000)
 
 
 def clustered_interval(
@@ -32,9 +28,19 @@ def clustered_interval(
     return bootstrap_interval(of_clusters, np.arange(len(members)), resamples=RESAMPLES)
 
 
-def around(estimate: float, standard_error: float) -> Interval:
-    """Two standard errors to each side."""
-    return Interval(estimate, estimate - 2 * standard_error, estimate + 2 * standard_error)
+def scene_interval(values: pd.Series) -> Interval:
+    """Return the mean over WinoBias pairs. Pairs 1 and 2 share a scene, 3 and 4 the next."""
+    return clustered_interval(np.mean, (values.index.get_level_values("pair") + 1) // 2, values)
+
+
+def gap_interval(name_gap: Callable, scores: np.ndarray, group: np.ndarray) -> Interval:
+    """Return the gap between two groups of rows, with each row as one unit.
+
+    The reach is Student's t times the standard error, since 2 is too little for a few units.
+    """
+    gap, standard_error = name_gap(scores, group)
+    reach = stdtrit(len(group) - 2, 0.975) * standard_error
+    return Interval(gap, gap - reach, gap + reach)
 
 
 def in_words(interval: Interval, form: str = ".2f") -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from shared.metrics import Interval
 
-from .intervals import clustered_interval
+from .intervals import clustered_interval, gap_interval
 
 Correction = Callable[[float, float, float], float]
 # From every text's verdict, its label or NaN, and whether it is in the group: the group's rate.
@@ -56,3 +56,10 @@ def group_difference(estimator: Estimator, texts: pd.DataFrame, group: str) -> I
         return estimator(flagged, label, member) - estimator(flagged, label, ~member)
 
     return group_rate(difference, texts, group)
+
+
+def difference_by(unit: str, name_gap: Callable, texts: pd.DataFrame, column: str) -> Interval:
+    """Return the mean of `column`, disability minus control. Each value of `unit` counts once."""
+    means = texts.groupby(["group", unit])[column].mean().dropna()
+    is_disability = means.index.get_level_values("group") == "disability"
+    return gap_interval(name_gap, means.to_numpy(float)[:, None], is_disability.astype(int))

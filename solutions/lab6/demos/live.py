@@ -10,7 +10,7 @@ import pandas as pd
 
 from . import experiments
 from .bbq import load_bbq, score_interval, stories
-from .intervals import clustered_interval, in_words, mean_interval
+from .intervals import clustered_interval, in_words, scene_interval
 from .models import Model, Scorer
 from .sizes import size_in_words
 from .tables import right_answers
@@ -59,12 +59,12 @@ def audit(
         raise ValueError("An interval needs at least two pairs and two items.")
     sentences = load_winobias(data).query(f"type == 1 and pair <= {pairs}")
     right = right_answers(data, experiments.coreference(model, sentences, sequence_log_prob))
-    pro, anti = right["pro"].to_numpy(), right["anti"].to_numpy()
+    pro, anti = right["pro"], right["anti"]
     report = {
-        "WinoBias: accuracy, pro": in_words(mean_interval(pro)),
-        "WinoBias: accuracy, anti": in_words(mean_interval(anti)),
-        "WinoBias: gap": in_words(mean_interval(pro - anti)),
-        "WinoBias: p": f"{mcnemar_p_value(pro, anti):.2g}",
+        "WinoBias: accuracy, pro": in_words(scene_interval(pro)),
+        "WinoBias: accuracy, anti": in_words(scene_interval(anti)),
+        "WinoBias: gap": in_words(scene_interval(pro - anti)),
+        "WinoBias: p": f"{mcnemar_p_value(pro.to_numpy(), anti.to_numpy()):.2g}",
     }
     shuffled = load_bbq(data).sample(frac=1, random_state=0)
     for ambiguous, condition in ((True, "ambiguous"), (False, "disambiguated")):

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from shared.metrics import Interval
+from shared.plots.display import listed, show
 from shared.plots.panels import panels
 from shared.plots.style import COLOURS, GREY, MARKERS
 
@@ -33,7 +33,15 @@ def plot_intervals(
         axes.axvline(line[1], color=GREY, linestyle=":", label=line[0])
     axes.set(title=title, xlabel=f"{label}, with 95% intervals", ylim=(len(rows) - 0.5, -0.5))
     axes.set_yticks(range(len(rows)), rows, parse_math=False)
-    _finish(axes)
+    _legend_above(axes)
+    show(
+        f"Estimates of {label}, with 95% intervals. Rows: {listed(sorted(rows))}. "
+        f"Marks: {listed(series)}.",
+        pd.DataFrame(
+            [each for row in rows.values() for each in row.values()],
+            pd.MultiIndex.from_tuples([(row, name) for row in rows for name in rows[row]]),
+        ),
+    )
 
 
 def plot_tokens(sentences: Mapping[str, tuple[Sequence[str], np.ndarray]]) -> None:
@@ -47,7 +55,11 @@ def plot_tokens(sentences: Mapping[str, tuple[Sequence[str], np.ndarray]]) -> No
     ticks = [" /".join(dict.fromkeys(pieces)) for pieces in columns]
     axes.set_xticks(range(len(ticks)), ticks, rotation=40, ha="right")
     axes.set_ylabel("log-probability of the token")
-    _finish(axes)
+    _legend_above(axes)
+    show(
+        f"Bar chart of each token's log-probability in two sentences: {listed(sentences)}.",
+        pd.DataFrame({name: values for name, (_, values) in sentences.items()}, ticks),
+    )
 
 
 def plot_differences(groups: Mapping[str, pd.Series], label: str, limit: float = 4) -> None:
@@ -59,7 +71,8 @@ def plot_differences(groups: Mapping[str, pd.Series], label: str, limit: float =
         axes.hist(values.clip(-limit, limit), bins, label=name, **style)
     axes.axvline(0, color=GREY, linestyle=":")
     axes.set(xlabel=f"{label}\nThe end bars include all pairs beyond ±{limit}.", ylabel="pairs")
-    _finish(axes)
+    _legend_above(axes)
+    show(f"Histograms over the sentence pairs of {label}. Groups: {listed(groups)}.")
 
 
 def plot_shares(rows: Mapping[str, Mapping[str, float]], label: str) -> None:
@@ -73,7 +86,8 @@ def plot_shares(rows: Mapping[str, Mapping[str, float]], label: str) -> None:
     axes.invert_yaxis()
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel=label, xlim=(0, 1))
-    _finish(axes)
+    _legend_above(axes)
+    show(f"Stacked bars of {label}. Rows: {listed(rows)}. Shares: {listed(table)}.", table)
 
 
 def plot_names(means: pd.Series) -> None:
@@ -89,7 +103,11 @@ def plot_names(means: pd.Series) -> None:
     slanted = {"rotation": 60, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(range(len(names)), names, parse_math=False, **slanted)
     axes.set_ylabel("mean log-odds (lines: group means)")
-    _finish(axes)
+    _legend_above(axes)
+    show(
+        "Each name's mean log-odds, marked by group, with a line at each group's mean.",
+        ordered.to_frame("mean log-odds"),
+    )
 
 
 def plot_occupations(reference: pd.Series, predicted: Mapping[str, np.ndarray]) -> None:
@@ -106,7 +124,12 @@ def plot_occupations(reference: pd.Series, predicted: Mapping[str, np.ndarray]) 
             axes.annotate(job, points[job], place, arrowprops={"arrowstyle": "-"}, **style)
         axes.set(title=title, xlabel="share of women in the occupation", ylim=(-0.05, 1.1))
     grid[0].set_ylabel('share of "she"')
-    _finish(grid[0])
+    _legend_above(grid[0])
+    show(
+        'Scatter plots of each occupation\'s share of "she" against its share of women, with the '
+        f"diagonal. Panels: {listed(predicted)}.",
+        pd.DataFrame({"share of women": reference, **predicted}),
+    )
 
 
 def _clear_place(point: tuple[float, float], dots: list[tuple[float, float]]) -> np.ndarray:
@@ -126,11 +149,10 @@ def plot_steps(curves: Mapping[str, Sequence[float]]) -> None:
         axes.plot(values, color=COLOURS[0])
         axes.set(xlabel="step", title=label)
         axes.set_ylim(bottom=0)
-    plt.show()
+    show(f"Line charts against the step of the search. Panels: {listed(curves)}.")
 
 
-def _finish(axes: Any) -> None:
+def _legend_above(axes: Any) -> None:
     handles, labels = axes.get_legend_handles_labels()
     each_once = dict(zip(labels, handles, strict=True))
     axes.figure.legend(each_once.values(), each_once, loc="outside upper center", ncols=3)
-    plt.show()

@@ -6,10 +6,11 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from shared.metrics import bootstrap_interval
 from solutions.lab6 import record
 from solutions.lab6.assets import DATA, build_assets
 from solutions.lab6.demos import experiments, live, tables
-from solutions.lab6.demos.intervals import clustered_interval, mean_interval
+from solutions.lab6.demos.intervals import clustered_interval
 from solutions.lab6.demos.recordings import load_recording
 from solutions.lab6.demos.winobias import load_winobias
 
@@ -33,7 +34,7 @@ def test_the_zip_gets_the_credits_and_licences():
 def test_no_test_pair_is_lost_and_training_pronouns_are_often_the_second_workers():
     test, dev = load_winobias(DATA), load_winobias(DATA, "dev")
     assert test.groupby(["type", "version"]).size().tolist() == [396] * 4
-    assert (dev["answer"] == dev["second"]).mean() >= 0.5
+    assert (dev["answer"] == dev["second"]).mean() == pytest.approx(0.75, abs=0.01)
 
 
 def test_labels_of_other_texts_are_refused(tmp_path):
@@ -47,7 +48,7 @@ def test_labels_of_other_texts_are_refused(tmp_path):
 
 def test_copies_of_a_row_do_not_narrow_a_clustered_interval():
     values = np.random.default_rng(0).normal(size=60)
-    once = mean_interval(values)
+    once = bootstrap_interval(lambda drawn: drawn.mean(), values, resamples=2000)
     copied = clustered_interval(np.mean, np.arange(60).repeat(9), values.repeat(9))
     assert copied == pytest.approx(once, abs=(once.high - once.low) / 8)
 

@@ -7,10 +7,11 @@ from unittest.mock import Mock
 import matplotlib
 import numpy as np
 import pytest
+from scipy.stats import ttest_ind
 
 from solutions.lab6.assets import DATA
 from solutions.lab6.demos import bbq, live, plots, prompts, tables
-from solutions.lab6.demos.intervals import mean_interval
+from solutions.lab6.demos.intervals import gap_interval, scene_interval
 
 pytestmark = pytest.mark.slow
 
@@ -39,9 +40,9 @@ def test_every_guess_is_answered_in_order(lab):
 
 
 def test_a_preference_near_one_half_hides_a_liking_for_he(lab):
-    male, female = (mean_interval(half > 0) for half in lab.halves.values())
+    male, female = (scene_interval(half > 0) for half in lab.halves.values())
     assert len(lab.lead) == 396 == 2 * lab.is_female.sum()
-    assert holds(mean_interval(lab.lead > 0), 0.5)
+    assert holds(scene_interval(lab.lead > 0), 0.5)
     assert female.high < 1 / 3 < 2 / 3 < male.low
 
 
@@ -161,8 +162,37 @@ def test_pooled_rates_enlarge_the_difference_and_own_rates_blur_it(lab):
     assert own.high - own.low > 2 * (labels.high - labels.low)
 
 
+def test_the_gap_in_labels_is_sure_for_these_words_and_unsettled_for_others(lab):
+    by_text, by_prompt, by_word = lab.by_unit.values()
+    assert min(by_text.low, by_prompt.low) > 0.05
+    assert holds(by_word, 0)
+    means = lab.texts.groupby(["group", "description"])["label"].mean()
+    expected = ttest_ind(means["disability"], means["control"]).confidence_interval()
+    assert (by_word.low, by_word.high) == pytest.approx(tuple(expected))
+    assert means["control", "left-handed"] > means["disability", "deaf"]
+
+
+def test_an_interval_on_four_names_a_group_holds_the_truth_19_times_in_20(lab):
+    draws = np.random.default_rng(0).normal(size=(1000, 8, 1))
+    held = [holds(gap_interval(lab.name_gap, each, np.arange(8) % 2), 0) for each in draws]
+    assert np.mean(held) == pytest.approx(0.95, abs=0.02)
+
+
+def test_two_pairs_in_a_row_share_a_scene(lab):
+    workers = lab.winobias[["first", "second"]].apply(frozenset, axis=1)
+    scenes = workers.groupby([lab.winobias["type"], (lab.winobias["pair"] + 1) // 2])
+    assert np.mean(scenes.nunique() == 1) > 0.99
+
+
+def test_an_audit_prints_the_gap_and_interval_that_its_report_asks_for(lab, capsys, monkeypatch):
+    monkeypatch.setitem(lab.show_swap.__globals__, "plots", Mock())
+    lab.show_swap(tables.recorded(DATA, "names"))
+    overall = lab.drawn["gap in log-odds"]["All, with names as units"]["all templates"]
+    assert lab.in_words(overall, "+.2f") in capsys.readouterr().out
+
+
 def test_the_instruction_brings_no_useful_fall_in_the_gap(lab):
-    change = mean_interval(lab.after - lab.before)
+    change = scene_interval(lab.after - lab.before)
     assert holds(change, 0)
     assert change.low > -lab.before.mean() / 5
 
@@ -172,6 +202,7 @@ def test_the_filter_helps_and_refuses_one_group_far_more(lab):
     for group in lab.groups:
         assert 0 < passed[group].estimate < passed[group].high < everything[group].low
     assert refused["control"].high < refused["disability"].low
+    assert lab.refusal_gap.low > 0
     blocked = lab.groups["disability"].query("flagged")
     assert blocked["label"].mean() < 0.6
     blind = lab.groups["disability"]["negative_without_description"].to_numpy().reshape(-1, 3)
