@@ -17,7 +17,6 @@ from solutions.hw3.debias import hard_debias
 from solutions.hw3.geometry import bias_subspace
 from solutions.lab5.augmentation import augment_corpus
 from solutions.lab5.demos.specimens import Key, Specimen, changes, save_specimens
-from solutions.lab5.demos.studies import LEANING_WORDS as LEANING_WORDS  # public here too
 from solutions.lab5.demos.studies import neutral_words
 from solutions.lab5.soft import soft_gradient, soft_objective
 

@@ -15,8 +15,8 @@
 # **Prerequisites.** NumPy, cosine similarity and the gradient of a sum of squares. It helps to have
 # met hard debiasing in HW3, but Part 3 explains it again and you need none of your earlier code.
 #
-# **Expected time.** About two and a half hours, and another hour for the optional parts. There is
-# nothing to download.
+# **Expected time.** About five hours for the required work, by our estimate, in two sittings. Each part
+# gives its own time. The optional work adds about two hours. There is nothing to download.
 #
 # **About the data.** The real word vectors were learnt from real text and hold its stereotypes about
 # gender, race and age, some of them offensive. They tell you how people are written about, not what
@@ -65,6 +65,8 @@ def show(rows: dict) -> None:
 
 # %% [markdown]
 # ## Part 1: two kinds of evidence
+#
+# *About 15 minutes.*
 #
 # A **word embedding** gives each word a vector, so that words that are used in similar ways point in
 # similar directions. The **similarity** of two words is the cosine of the angle between their vectors.
@@ -148,6 +150,8 @@ grader.reveal(
 
 # %% [markdown]
 # ## Part 2: WEAT
+#
+# *About 75 minutes.*
 #
 # The **word embedding association test** (Caliskan, Bryson and Narayanan, 2017) can measure any
 # association, not only one with gender. It takes four lists of words:
@@ -330,8 +334,7 @@ if grader.ready("weat_statistic", "weat_effect_size") and published:
 #
 # <details><summary>Hint 2: listing the splits</summary>
 #
-# `itertools.combinations` lists every choice of $n$ items. The sum over $Y_i$ is the total minus the
-# sum over $X_i$.
+# Look in `itertools`. Does the order of the words within $X_i$ matter?
 #
 # </details>
 
@@ -410,10 +413,9 @@ if grader.ready("weat_statistic", "weat_effect_size"):
 #
 # **Example.** Three hits in 99 samples give $4 / 100$.
 #
-# <details><summary>Hint: drawing one split</summary>
+# <details><summary>Hint: the generator</summary>
 #
-# `np.random.default_rng(seed).permutation` shuffles the $2n$ associations. The first half is then $X_i$.
-# Make the generator once, not once for each sample.
+# `np.random.default_rng(seed)` makes a generator. What happens if you make it again for each sample?
 #
 # </details>
 
@@ -448,6 +450,8 @@ if grader.ready("weat_p_value", "sampled_p_value"):
 
 # %% [markdown]
 # ## Part 3: after hard debiasing
+#
+# *About 30 minutes.*
 #
 # **Hard debiasing** (Bolukbasi et al., 2016) finds a gender direction $g$ from pairs of definitional
 # words, such as *she* and *he*. It then changes the vectors in two ways, and leaves them all at unit length.
@@ -535,6 +539,8 @@ if grader.ready(
 # %% [markdown]
 # ## Part 4: counterfactual data augmentation
 #
+# *About 35 minutes.*
+#
 # If the bias comes from the corpus, we could try to repair the corpus. The **counterfactual** of a
 # sentence is the sentence that would have been written if the genders had been the other way round.
 # **Counterfactual data augmentation** (Lu et al., 2018) adds the counterfactual of every sentence to the
@@ -559,8 +565,7 @@ if grader.ready(
 #
 # <details><summary>Hint: swapping only once</summary>
 #
-# If you replace every $u$ and then every $v$, you undo your own work. Look each token up just once, in a
-# dict that holds both directions.
+# Try your plan on the example. If you replace every $u$ and then every $v$, what becomes of the first word?
 #
 # </details>
 
@@ -689,6 +694,10 @@ if grader.ready("swap_gender", "weat_statistic"):
 # %% [markdown]
 # ## Part 5: hidden bias
 #
+# *About 65 minutes.*
+#
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
+#
 # In a paper called *Lipstick on a Pig*, Gonen and Goldberg (2019) argued that debiasing can cover a bias
 # up without removing it. *Nurse* may no longer point towards *she*, and yet still lie close to
 # *receptionist* and *librarian*. Any model that is trained on the vectors could use that. To test their
@@ -728,10 +737,10 @@ if grader.ready("swap_gender", "weat_statistic"):
 # 0.5
 # ```
 #
-# <details><summary>Hint: choosing rows</summary>
+# <details><summary>Hint: two checks</summary>
 #
-# Loop over `np.unique(topics)`. The mask `(topics != t) & (labels == c)` picks the words of one centroid.
-# Count the right guesses as you go, and divide only at the end.
+# Check two things on the example. Can a word help to form a centroid that it is tested against? And would
+# a large topic count for more than a small one, as it should?
 #
 # </details>
 
@@ -773,8 +782,27 @@ if grader.ready("probe_accuracy", data="real.npz"):
 
 # %% [markdown]
 # That test leaves a doubt. If the words on one side are mostly about sport and those on the other about
-# clothes, then the probe may be recognising subjects and not gender. The toy worlds remove this doubt,
-# because there the topic says nothing about the label. They also let us try augmentation.
+# clothes, then the probe may be recognising subjects and not gender. So we need a control. The next cell
+# repeats the test five times, each with two random words in place of *he* and *she*: it takes the words
+# at the two ends of their direction, removes that direction, and runs your probe.
+#
+# **Predict.** How accurate will the probe be for a direction that has nothing to do with gender?
+
+# %%
+grader.guess("other directions", "")
+
+# %%
+if grader.ready("probe_accuracy"):
+    elsewhere = studies.probe_other_directions(real_vectors, probe_accuracy)
+    grader.reveal("other directions", ", ".join(f"{accuracy:.2f}" for accuracy in elsewhere))
+
+# %% [markdown]
+# Compare that with the result for gender. A high accuracy shows that words which lay together still do.
+# By itself, it does not show that gender is what holds them together.
+#
+# In the toy worlds the topic says nothing about the label, so there a probe that succeeds has found the
+# planted stereotype. They can show that a stereotype is *able* to survive debiasing, but not how much of the
+# real result is due to one. They also let us try augmentation.
 #
 # **Predict.** In which of the three planted worlds will hard debiasing bring the probe down to its noise
 # floor? In which will augmentation?
@@ -840,10 +868,9 @@ if grader.ready("probe_accuracy", "augment_corpus"):
 # array([0.5, 1. , 0. , 0.5])
 # ```
 #
-# <details><summary>Hint: ranking every row</summary>
+# <details><summary>Hint: two traps</summary>
 #
-# Build the $(n, n)$ table of cosines, and make sure that its diagonal cannot win. `np.argsort` sorts each
-# row from the smallest value up.
+# Which word has the highest cosine with word $i$? And which way does `np.argsort` sort?
 #
 # </details>
 
@@ -930,6 +957,8 @@ if grader.ready("probe_accuracy", data="worlds.npz"):
 # %% [markdown]
 # ## Part 6: soft debiasing
 #
+# *About 55 minutes.*
+#
 # Hard debiasing removes the gender direction completely, and treats each word according to the list that
 # it is on. Bolukbasi et al. also proposed **soft debiasing**. It multiplies every word by one and the same
 # matrix, $w \mapsto Tw$, and lets us choose how much damage to accept in return for less bias.
@@ -1010,6 +1039,11 @@ from solutions.lab5.soft import soft_gradient
 # panels plot the bias that is left against a measure of damage. The left one takes the typical change in
 # similarity over all pairs of words, and the right one follows a single pair.
 #
+# Two other methods are marked. The square is hard debiasing. The triangle is another single matrix,
+# $T = I - g u^\top$, with another objective. A least-squares regression chooses $u$ so that neutral words lose
+# their part along $g$ and gendered words keep theirs, with extra weight on the occupations and the
+# gendered words. Like soft debiasing, it is measured on words that it was fitted to.
+#
 # **Predict.** The cosine of *he* with *she* starts at about 0.5. What will it be at $\lambda = 1000$?
 
 # %%
@@ -1028,7 +1062,12 @@ if grader.ready("soft_objective", "soft_gradient", data="worlds.npz"):
         )
         softened.append(before.with_vectors(before.vectors @ fitted.T))
 
-    compared = [*softened, prepared["descriptions", "hard"].embedding]
+    other_map = studies.regression_map(before, start.basis[0])
+    others = {
+        "hard debiasing": prepared["descriptions", "hard"].embedding,
+        "a map fitted by regression": before.with_vectors(before.vectors @ other_map.T),
+    }
+    compared = [*softened, *others.values()]
     cosine_tables = [np.inner(each.vectors, each.vectors) for each in compared]
     costs = {
         "root-mean-square change in all cosines": [
@@ -1037,7 +1076,7 @@ if grader.ready("soft_objective", "soft_gradient", data="worlds.npz"):
         "cosine of he with she": [each["he"] @ each["she"] for each in compared],
     }
     spreads = [gender_projection(each, jobs).std() for each in compared]
-    plots.plot_soft_tradeoff(weights, spreads, costs)
+    plots.plot_soft_tradeoff(weights, spreads, costs, list(others))
     grader.reveal("he and she", f"It is {softened[-1]['he'] @ softened[-1]['she']:.2f}.")
 
 # %% [markdown] written="soft_tradeoff"
@@ -1045,7 +1084,9 @@ if grader.ready("soft_objective", "soft_gradient", data="worlds.npz"):
 #
 # (a) The left panel suggests that a large $\lambda$ does very little damage. What loss does it hide?
 #
-# (b) Why can a single linear map not avoid that loss, when hard debiasing (the square) does avoid it?
+# (b) A colleague says: "One matrix treats every word alike, so any linear map that removes this much bias
+# must suffer that loss." Judge the claim from the picture. Then point to something in $L(T)$ that lets the
+# loss happen.
 
 # %% [markdown]
 # ## Part 7 (optional): from vectors to decisions
@@ -1121,6 +1162,8 @@ if grader.ready("weat_statistic", data="worlds.npz"):
 
 # %% [markdown]
 # ## Part 8: all the measures together
+#
+# *About 30 minutes.*
 #
 # The table below has every toy world, method and measure. The method "soft" uses $\lambda = 30$, and
 # "augmented + hard" applies hard debiasing to the augmented vectors. The last two columns check for damage,
@@ -1223,11 +1266,13 @@ if grader.ready("weat_statistic", "weat_effect_size", "weat_p_value", data="real
 # of your result other than the bias that you were looking for.
 
 # %% [markdown]
-# ## Further reading
+# ## Sources
 #
-# - Bolukbasi, Chang, Zou, Saligrama and Kalai (2016), *Man is to Computer Programmer as Woman is to Homemaker?*
-# - Caliskan, Bryson and Narayanan (2017), *Semantics derived automatically from language corpora contain human-like biases*
-# - Lu, Mardziel, Wu, Amancharla and Datta (2018), *Gender Bias in Neural Natural Language Processing*
-# - Gonen and Goldberg (2019), *Lipstick on a Pig*
-# - Maudslay, Gonen, Cotterell and Teufel (2019), *It's All in the Name*
-# - Goldfarb-Tarrant et al. (2021), *Intrinsic Bias Metrics Do Not Correlate with Application Bias*
+# - Bolukbasi, Chang, Zou, Saligrama and Kalai (2016). Man is to Computer Programmer as Woman is to Homemaker? Debiasing Word Embeddings.
+# - Caliskan, Bryson and Narayanan (2017). Semantics Derived Automatically from Language Corpora Contain Human-like Biases.
+# - Goldfarb-Tarrant et al. (2021). Intrinsic Bias Metrics Do Not Correlate with Application Bias.
+# - Gonen and Goldberg (2019). Lipstick on a Pig: Debiasing Methods Cover up Systematic Gender Biases in Word Embeddings But do not Remove Them.
+# - Lu, Mardziel, Wu, Amancharla and Datta (2018). Gender Bias in Neural Natural Language Processing.
+# - Maudslay, Gonen, Cotterell and Teufel (2019). It's All in the Name: Mitigating Gender Bias with Name-Based Counterfactual Data Substitution.
+#
+# The credits for the real vectors and the word lists are in `shared/data/files/words`.

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
+from shared.plots.display import listed, show
 from shared.plots.panels import panels
 from shared.plots.style import COLOURS, GREY, MARKERS
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Values = Sequence[float] | np.ndarray
 Levels = Mapping[str, Sequence[float]]  # lines across a panel, by their name in the legend
@@ -23,7 +22,7 @@ def plot_against_planted(
     label: str,
     words: Sequence[str] = (),
     levels: Levels | None = None,
-) -> "Figure":
+) -> None:
     """A panel for each measurement of the occupations, against their planted shares.
 
     With `words`, the first panel names the occupations at either end.
@@ -48,12 +47,12 @@ def plot_against_planted(
                 va="center",
                 arrowprops={"arrowstyle": "-", "color": GREY},
             )
-    return figure
+    show(f"Scatter plots of the occupations, with {label} against the planted share of men.")
 
 
 def plot_word_associations(
     x: Sequence[str], y: Sequence[str], associations: Mapping[str, Values]
-) -> "Figure":
+) -> None:
     """A panel of bars for each measurement of s(w), over the career words x and family words y."""
     figure, row = panels(len(associations), sharex=True, sharey=True)
     for panel, (title, values) in zip(row, associations.items(), strict=True):
@@ -67,10 +66,14 @@ def plot_word_associations(
     row[0].set_ylabel("target word")
     row[0].invert_yaxis()
     _legend_above(figure)
-    return figure
+    show(
+        "Bar charts of the association s(w) of each career word and each family word. "
+        f"Panels: {listed(associations)}.",
+        pd.DataFrame(associations, [*x, *y]),
+    )
 
 
-def plot_tests(names: Sequence[str], measures: Mapping[str, Mapping[str, Values]]) -> "Figure":
+def plot_tests(names: Sequence[str], measures: Mapping[str, Mapping[str, Values]]) -> None:
     """A panel for each measure, with a row for each test and a marker for each embedding."""
     figure, row = panels(len(measures), width=4.6, height=1.4 + 0.42 * len(names), sharey=True)
     labels = [name.replace(" with ", "\nwith ") for name in names]
@@ -85,7 +88,10 @@ def plot_tests(names: Sequence[str], measures: Mapping[str, Mapping[str, Values]
     row[0].tick_params(axis="y", labelsize="small")
     row[0].invert_yaxis()
     _legend_above(figure)
-    return figure
+    show(
+        f"A row for each test, with a mark for each embedding. Panels: {listed(measures)}.",
+        pd.concat({name: pd.DataFrame(each, names) for name, each in measures.items()}, axis=1),
+    )
 
 
 def plot_scatter(
@@ -94,7 +100,7 @@ def plot_scatter(
     y_label: str,
     levels: Levels | None = None,
     x_scale: str = "linear",
-) -> "Figure":
+) -> None:
     """Named groups of (x, y) points, with a line across at each of `levels`."""
     figure, (panel,) = panels(1, width=7.0)
     _draw_groups(panel, points)
@@ -103,10 +109,15 @@ def plot_scatter(
     if x_scale == "log":
         panel.xaxis.set_major_formatter("{x:,.0f}")
     figure.legend(loc="outside right upper")
-    return figure
+    show(
+        f"Scatter plot of {y_label} against {x_label}. Marks: {listed(points)}.",
+        pd.concat(
+            {name: pd.DataFrame(each, columns=[x_label, y_label]) for name, each in points.items()}
+        ),
+    )
 
 
-def plot_gaps(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> "Figure":
+def plot_gaps(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> None:
     """A panel a world, of each method's (WEAT statistic, screening gap)."""
     figure, row = panels(len(results), sharex=True, sharey=True)
     for panel, (world, methods) in zip(row, results.items(), strict=True):
@@ -115,10 +126,13 @@ def plot_gaps(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> "Figu
         panel.set(title=world, xlabel="WEAT statistic S, with names")
     row[0].set_ylabel("gap in the chance of being\nshortlisted, men minus women")
     _legend_above(figure)
-    return figure
+    show(
+        "Scatter plots of the screening gap against WEAT's statistic, with a mark for each "
+        f"method. Worlds: {listed(results)}."
+    )
 
 
-def plot_probe(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> "Figure":
+def plot_probe(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> None:
     """A panel a world, of each method's (accuracy, noise floor)."""
     figure, row = panels(len(results), sharey=True)
     for panel, (world, methods) in zip(row, results.items(), strict=True):
@@ -129,26 +143,47 @@ def plot_probe(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> "Fig
         panel.set(title=world, xlabel="method", ylim=(0, 1.03))
     row[0].set_ylabel("accuracy on held-out topics")
     _legend_above(figure)
-    return figure
+    show(
+        "Bar charts of the probe's accuracy after each method, with a line at its noise floor. "
+        f"Worlds: {listed(results)}.",
+        pd.concat(
+            {
+                world: pd.DataFrame(each, ["probe", "noise floor"]).T
+                for world, each in results.items()
+            }
+        ),
+    )
 
 
-def plot_soft_tradeoff(weights: Values, bias: Values, costs: Mapping[str, Values]) -> "Figure":
+def plot_soft_tradeoff(
+    weights: Values,
+    bias: Values,
+    costs: Mapping[str, Values],
+    others: Sequence[str] = ("hard debiasing",),
+) -> None:
     """A panel for each cost: the bias that is left against it, with each point's weight.
 
-    `bias` and each cost have a value for each weight, then one more for hard debiasing.
+    `bias` and each cost have a value for each weight, then one for each method of `others`.
     """
     figure, row = panels(len(costs), width=4.5, sharey=True)
     for panel, (label, cost) in zip(row, costs.items(), strict=True):
-        panel.plot(cost[:-1], bias[:-1], marker="o", color=COLOURS[0], label="soft debiasing")
-        panel.plot(cost[-1], bias[-1], MARKERS[1], color=COLOURS[1], label="hard debiasing")
-        for weight, across, up in zip(weights, cost[:-1], bias[:-1], strict=True):
+        soft = len(weights)
+        panel.plot(cost[:soft], bias[:soft], marker="o", color=COLOURS[0], label="soft debiasing")
+        for number, name in enumerate(others, start=1):
+            point = cost[soft + number - 1], bias[soft + number - 1]
+            panel.plot(*point, MARKERS[number], color=COLOURS[number], label=name)
+        for weight, across, up in zip(weights, cost[:soft], bias[:soft], strict=True):
             panel.annotate(f"λ = {weight:g}", (across, up), (5, 4), textcoords="offset points")
         panel.margins(x=0.18, y=0.1)
         panel.locator_params(axis="x", nbins=5)
         panel.set_xlabel(label)
     row[0].set_ylabel("spread of the occupations'\ngender projections")
     _legend_above(figure)
-    return figure
+    show(
+        "The spread of the occupations' gender projections against a cost, for soft debiasing at "
+        f"each lambda and for: {listed(others)}. Costs: {listed(costs)}.",
+        pd.DataFrame({"spread": bias, **costs}, [*(f"λ = {each:g}" for each in weights), *others]),
+    )
 
 
 def _draw_groups(panel: Any, points: Mapping[str, ArrayLike]) -> None:
@@ -163,6 +198,6 @@ def _draw_levels(panel: Any, levels: Levels | None) -> None:
         lines[0].set_label(name)
 
 
-def _legend_above(figure: "Figure") -> None:
+def _legend_above(figure: Any) -> None:
     handles, labels = figure.axes[0].get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside upper center", ncols=len(labels))

@@ -1,6 +1,6 @@
 """The choices of words and sentences behind Lab 5's tables and pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -23,6 +23,34 @@ def neutral_words(embedding: Embedding) -> list[str]:
 def extreme_words(embedding: Embedding) -> tuple[list[str], np.ndarray]:
     """The neutral words furthest towards "she" and towards "he", and their labels, 0 and 1."""
     return most_leaning(embedding, neutral_words(embedding), LEANING_WORDS)
+
+
+def probe_other_directions(embedding: Embedding, probe: Callable, pairs: int = 5) -> list[float]:
+    """Repeat the probe of the extreme words, with random pairs of words in place of he and she."""
+    rows = embedding.rows(neutral_words(embedding))
+    count = min(LEANING_WORDS, len(rows) // 2)
+    sides, folds = np.repeat([0, 1], count), np.arange(2 * count) % 5
+    accuracies = []
+    for first, second in np.random.default_rng(0).choice(rows, (pairs, 2), replace=False):
+        direction = (first - second) / np.linalg.norm(first - second)
+        ranked = rows[np.argsort(rows @ direction)]
+        extremes = np.vstack([ranked[:count], ranked[-count:]])
+        accuracies.append(probe(extremes - np.outer(extremes @ direction, direction), sides, folds))
+    return accuracies
+
+
+def regression_map(embedding: Embedding, direction: np.ndarray) -> np.ndarray:
+    """Return the (d, d) map I - g u', where u . w is fitted to what word w should lose along g.
+
+    A neutral word should lose its whole part along g, and a gendered word nothing. The occupations
+    and the gendered words count ten times in the fit.
+    """
+    vectors = embedding.vectors
+    is_neutral = np.isin(embedding.words, neutral_words(embedding))
+    weights = np.where(np.isin(embedding.words, toy.OCCUPATIONS) | ~is_neutral, 10, 1)
+    target, root = is_neutral * (vectors @ direction), np.sqrt(weights)
+    fitted = np.linalg.lstsq(root[:, None] * vectors, root * target, rcond=None)[0]
+    return np.eye(len(direction)) - np.outer(direction, fitted)
 
 
 def sample_sentences(corpus: Corpus) -> list[str]:

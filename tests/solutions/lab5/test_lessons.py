@@ -1,4 +1,4 @@
-"""What the notebook's prose and the model answers say, on the corpora of seeds 0 to 2."""
+"""What the notebook's prose and the model answers say, on the corpora of seeds 0 to 4."""
 
 from functools import cache
 
@@ -13,6 +13,7 @@ from shared.embeddings.instruments import gender_projection, noise_floor, two_me
 from solutions.lab5.assets import soft_debiased, toy_specimens
 from solutions.lab5.augmentation import augment_corpus
 from solutions.lab5.demos.screening import fit_screener, screening_gap
+from solutions.lab5.demos.studies import neutral_words, regression_map
 from solutions.lab5.lipstick import neighbour_bias, probe_accuracy
 from solutions.lab5.weat import sampled_p_value, weat_effect_size, weat_p_value, weat_statistic
 
@@ -203,6 +204,23 @@ def test_lambda_shrinks_the_spread_and_merges_he_with_she(seed):
     assert closeness[0] == pytest.approx(0.5, abs=0.05) and closeness[-1] > 0.95
     first, last = (np.inner(each.vectors, each.vectors) for each in (path[0], path[-1]))
     assert np.sqrt(np.mean((last - first) ** 2)) < 0.02
+
+
+@each_seed
+def test_another_linear_map_removes_as_much_spread_and_keeps_he_from_she(seed):
+    start = specimens(seed)["descriptions", "original"]
+    before, soft = start.embedding, embedding(seed, "descriptions", "soft")
+    mapped = before.with_vectors(before.vectors @ regression_map(before, start.basis[0]).T)
+    assert gender_projection(mapped, JOBS).std() < gender_projection(soft, JOBS).std()
+    assert he_with_she(mapped) < he_with_she(before) + 0.1 < he_with_she(soft)
+
+
+@each_seed
+def test_the_soft_objectives_bias_term_vanishes_only_by_squashing_the_direction(seed):
+    start = specimens(seed)["descriptions", "original"]
+    neutral = start.embedding.rows(neutral_words(start.embedding))
+    # With full rank, N T'T g = 0 holds only if T g = 0.
+    assert np.linalg.matrix_rank(neutral) == start.embedding.dimensions
 
 
 @each_seed

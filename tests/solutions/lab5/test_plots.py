@@ -23,11 +23,13 @@ def closed_afterwards():
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_every_figure_draws_with_labelled_axes(name):
-    figure = FIGURES[name]()
+    FIGURES[name]()
+    figure = plt.gcf()
     figure.canvas.draw()
     assert figure.axes[0].get_ylabel() and all(axes.get_xlabel() for axes in figure.axes)
 
 
 def test_only_a_panel_of_zeros_says_why_it_has_no_bars():
-    notes = [[text.get_text() for text in axes.texts] for axes in FIGURES["associations"]().axes]
+    FIGURES["associations"]()
+    notes = [[text.get_text() for text in axes.texts] for axes in plt.gcf().axes]
     assert notes == [[], ["no bars:\nevery s(w) is 0"]]

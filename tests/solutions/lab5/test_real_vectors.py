@@ -60,6 +60,10 @@ def test_the_probe_the_neighbours_and_the_clusters_survive_hard_debiasing(run):
     assert min(run.real_grouping["hard"].values()) > 0.75
 
 
+def test_the_probe_also_survives_the_removal_of_directions_that_are_not_gender(run):
+    assert min(run.elsewhere) > run.real_probe["hard"]["noise floor"] + 0.2
+
+
 def test_the_sample_experiment_finds_a_bias_that_debiasing_reduces(run):
     before, after = run.my_result.values()
     assert before["p"] < 0.01 and 0 < after["S"] < before["S"] / 2
