@@ -9,8 +9,8 @@ from pathlib import Path
 import tomli
 
 from autograder.course import open_course
-from autograder.similarity.leads import Work
-from autograder.similarity.works import SOLUTION, own_answers, stub_of, with_helpers
+from autograder.similarity.answers import SOLUTION, own_answers, stub_of, with_helpers
+from autograder.similarity.pairs import Work
 from autograder.units.load import load_unit
 
 WRITTEN: dict[str, list[str]] = tomli.loads(

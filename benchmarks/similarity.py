@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from autograder.similarity.leads import Fault, Work, find_leads
-from autograder.similarity.works import SOLUTION
+from autograder.similarity.answers import SOLUTION
+from autograder.similarity.pairs import Fault, Work, find_leads
 from benchmarks.answer_pool import WRITTEN, Pool, pool_of
 from benchmarks.disguises import rearranged, renamed, reworded
 from benchmarks.measuring import in_fresh_process, report_targets

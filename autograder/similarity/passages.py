@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from autograder.similarity.leads import MAX_COMPARED
+from autograder.similarity.pairs import MAX_COMPARED
 from autograder.similarity.phrases import Span, phrases
 from autograder.similarity.shapes import shapes
 

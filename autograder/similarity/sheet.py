@@ -7,9 +7,9 @@ from pathlib import Path
 from autograder.gradebook import Record
 from autograder.gradebook.submissions import Submission, all_submissions
 from autograder.lms.sheet import Row, as_text, write_sheet
-from autograder.similarity.leads import Lead, Match, Work, find_leads
+from autograder.similarity.answers import SOLUTION, given_of, solution_of, work_of
+from autograder.similarity.pairs import Lead, Match, Work, find_leads
 from autograder.similarity.passages import matching_lines, matching_spans
-from autograder.similarity.works import SOLUTION, given_of, solution_of, work_of
 
 COLUMNS = ["rank", "first", "second", "similarity", "evidence", "first_names", "second_names"]
 COLUMNS += ["code", "behaviour", "writing", "passage"]

@@ -4,10 +4,10 @@ from flask import Blueprint, abort
 from markupsafe import Markup, escape
 
 from autograder.gradebook.submissions import all_submissions
-from autograder.similarity.leads import Work
+from autograder.similarity.answers import SOLUTION, given_of, solution_of, work_of
+from autograder.similarity.pairs import Work
 from autograder.similarity.passages import matching_lines, matching_spans
 from autograder.similarity.sheet import stored_leads
-from autograder.similarity.works import SOLUTION, given_of, solution_of, work_of
 from autograder.site.rendering import code
 from autograder.site.visit import page, record
 

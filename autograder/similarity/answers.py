@@ -8,7 +8,7 @@ from autograder.gradebook.outline import Outline
 from autograder.gradebook.submissions import Submission, result_of
 from autograder.gradebook.teams import possible_sections
 from autograder.runner.result import QuestionResult, State
-from autograder.similarity.leads import Fault, Work
+from autograder.similarity.pairs import Fault, Work
 
 SOLUTION = "solution"
 

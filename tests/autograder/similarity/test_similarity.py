@@ -6,10 +6,10 @@ import pytest
 
 from autograder.gradebook import create_record
 from autograder.similarity import write_similarity
-from autograder.similarity.leads import MAX_LEADS, Fault, Work, find_leads
+from autograder.similarity.answers import SOLUTION, own_answers
+from autograder.similarity.pairs import MAX_LEADS, Fault, Work, find_leads
 from autograder.similarity.passages import matching_lines, matching_spans
 from autograder.similarity.shapes import shapes
-from autograder.similarity.works import SOLUTION, own_answers
 from benchmarks.answer_pool import WRITTEN, pool_of
 from benchmarks.disguises import rearranged, renamed, reworded
 from benchmarks.similarity import independent_students
