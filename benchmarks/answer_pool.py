@@ -10,7 +10,7 @@ import tomli
 
 from autograder.course import open_course
 from autograder.similarity.answers import SOLUTION, own_answers, stub_of, with_helpers
-from autograder.similarity.pairs import Work
+from autograder.similarity.pairs import AnswerSet
 from autograder.units.load import load_unit
 
 WRITTEN: dict[str, list[str]] = tomli.loads(
@@ -21,8 +21,8 @@ WRITTEN: dict[str, list[str]] = tomli.loads(
 @dataclass(frozen=True)
 class Pool:
     code: dict[str, list[str]]  # each question's right answers, other than the unit's own
-    solution: Work
-    given: Work
+    solution: AnswerSet
+    given: AnswerSet
 
 
 def pool_of(name: str) -> Pool:
@@ -34,7 +34,9 @@ def pool_of(name: str) -> Pool:
     }
     model_answers = {name: written.answer for name, written in unit.written.items()}
     stubs = {name: stub_of(source, name) for name, source in references.items()}
-    return Pool(code, Work(SOLUTION, own_answers(references), model_answers), Work("stub", stubs))
+    return Pool(
+        code, AnswerSet(SOLUTION, own_answers(references), model_answers), AnswerSet("stub", stubs)
+    )
 
 
 def _own_work(function: Callable[..., object], name: str) -> str:

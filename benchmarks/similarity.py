@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from autograder.similarity.answers import SOLUTION
-from autograder.similarity.pairs import Fault, Work, find_leads
+from autograder.similarity.pairs import AnswerSet, WrongBehaviour, find_similar_pairs
 from benchmarks.answer_pool import WRITTEN, Pool, pool_of
 from benchmarks.disguises import rearranged, renamed, reworded
 from benchmarks.measuring import in_fresh_process, report_targets
@@ -38,23 +38,25 @@ class Tally:
         return self.hits[what] / self.tries[what]
 
 
-def independent_students(pool: Pool, size: int, rng: random.Random) -> list[Work]:
+def independent_students(pool: Pool, size: int, rng: random.Random) -> list[AnswerSet]:
     """No two have the same answer. Where a question has too few, some leave it out."""
     code: list[dict[str, str]] = [{} for _ in range(size)]
     for name, answers in pool.code.items():
         for own, answer in zip(code, rng.sample(answers, len(answers)), strict=False):
             own[name] = answer
-    return [Work(f"student {n}", own) for n, own in enumerate(code)]
+    return [AnswerSet(f"student {n}", own) for n, own in enumerate(code)]
 
 
-def copy_of(source: Work, own: Work, how: str, rng: random.Random) -> Work:
+def copy_of(source: AnswerSet, own: AnswerSet, how: str, rng: random.Random) -> AnswerSet:
     disguise, count = COPIES[how]
     taken = rng.sample(sorted(source.code), count or len(source.code))
     return replace(own, code={**own.code, **{n: disguise(source.code[n], rng) for n in taken}})
 
 
-def pairs_among(uploads: list[Work], pool: Pool) -> set[tuple[str, str]]:
-    return {(lead.first, lead.second) for lead in find_leads(uploads, pool.solution, pool.given)}
+def pairs_among(uploads: list[AnswerSet], pool: Pool) -> set[tuple[str, str]]:
+    return {
+        (lead.first, lead.second) for lead in find_similar_pairs(uploads, pool.solution, pool.given)
+    }
 
 
 def small_classes(pool: Pool, tally: Tally, rng: random.Random) -> None:
@@ -71,10 +73,12 @@ def small_classes(pool: Pool, tally: Tally, rng: random.Random) -> None:
 
 def written_classes(pool: Pool, tally: Tally, rng: random.Random) -> None:
     models = [pool.solution.writing[name] for name in ("who_gets_the_lottery", "biased_labels")]
-    pool = Pool({}, Work(SOLUTION, writing=dict(zip(WRITTEN, models, strict=True))), Work("stub"))
+    pool = Pool(
+        {}, AnswerSet(SOLUTION, writing=dict(zip(WRITTEN, models, strict=True))), AnswerSet("stub")
+    )
     rows = enumerate(zip(*WRITTEN.values(), strict=True))
     students = [
-        Work(f"student {n}", writing=dict(zip(WRITTEN, row, strict=True))) for n, row in rows
+        AnswerSet(f"student {n}", writing=dict(zip(WRITTEN, row, strict=True))) for n, row in rows
     ]
     tally.add("independent pairs, writing", len(pairs_among(students, pool)), 55)
     for source in students[:-1]:
@@ -86,17 +90,21 @@ def written_classes(pool: Pool, tally: Tally, rng: random.Random) -> None:
             tally.add("class of 10: one written answer, reworded", (source.key, copy.key) in found)
 
 
-def crowd(pool: Pool, size: int, rng: random.Random) -> Iterator[Work]:
+def crowd(pool: Pool, size: int, rng: random.Random) -> Iterator[AnswerSet]:
     """They draw on the same few answers and the same words, so any two are much alike."""
     words = {name: text.split() for name, text in pool.solution.writing.items()}
     for number in range(size):
         code = {n: renamed(rng.choice(answers), rng) for n, answers in pool.code.items() if answers}
         writing = {name: " ".join(rng.choices(some, k=120)) for name, some in words.items()}
-        faults = {name: Fault(str(rng.randrange(6)), False) for name in code if rng.random() < 0.15}
-        yield Work(f"student {number}", code, writing, faults)
+        faults = {
+            name: WrongBehaviour(str(rng.randrange(6)), False)
+            for name in code
+            if rng.random() < 0.15
+        }
+        yield AnswerSet(f"student {number}", code, writing, faults)
 
 
-def large_class(pool: Pool, size: int) -> tuple[list[Work], dict[tuple[str, str], str]]:
+def large_class(pool: Pool, size: int) -> tuple[list[AnswerSet], dict[tuple[str, str], str]]:
     """The uploads, and how each planted pair was made. Those who are copied have own answers."""
     rng = random.Random(size)
     names = [name for name, answers in pool.code.items() if len(answers) > 3]
@@ -108,7 +116,9 @@ def large_class(pool: Pool, size: int) -> tuple[list[Work], dict[tuple[str, str]
         source, copier = uploads[number : number + 2]
         taken = {name: own[name] for name in names[number // 2 * 3 :][:3]}
         uploads[number] = replace(source, code={**source.code, **taken}, faults={})
-        uploads[number + 1] = copy_of(Work("", taken), copier, "three answers, rearranged", rng)
+        uploads[number + 1] = copy_of(
+            AnswerSet("", taken), copier, "three answers, rearranged", rng
+        )
         planted[source.key, copier.key] = "from a classmate: three answers, rearranged"
     for number in range(size - size // 20, size):
         uploads[number] = copy_of(pool.solution, uploads[number], "all code, rearranged", rng)

@@ -20,7 +20,7 @@ from autograder.runner.lateness import LatePolicy
 
 
 def class_summary(record: Record, everyone: list[Standing]) -> list[str]:
-    from autograder.similarity.sheet import stored_leads  # slow: it loads SciPy
+    from autograder.similarity.sheet import stored_pairs  # slow: it loads SciPy
 
     folder = record.folder
     is_anyone_missing = any(
@@ -44,7 +44,7 @@ def class_summary(record: Record, everyone: list[Standing]) -> list[str]:
     lines += reweighting_summary(everyone) + left_out_of_groups(record, everyone)
     concerned = {s.student.submission for s in everyone if s.concerns}
     lines.append(f"Uploads that need a look: {len(concerned)}. See {folder / 'report.html'}")
-    if leads := stored_leads(record):
+    if leads := stored_pairs(record):
         lines.append(f"Leads on copied work: {len(leads)}. See {folder / 'similarity.csv'}")
     if unmarked:
         lines.append(

@@ -1,4 +1,4 @@
-"""Leads on copied work: pairs of uploads that are more alike than chance explains."""
+"""Signs of copied work: pairs of uploads that are more alike than chance explains."""
 
 from autograder.similarity.sheet import write_similarity
 

@@ -8,22 +8,22 @@ from autograder.gradebook.outline import Outline
 from autograder.gradebook.submissions import Submission, result_of
 from autograder.gradebook.teams import possible_sections
 from autograder.runner.result import QuestionResult, State
-from autograder.similarity.pairs import Fault, Work
+from autograder.similarity.pairs import AnswerSet, WrongBehaviour
 
 SOLUTION = "solution"
 
 
-def work_of(record: Record, submission: Submission) -> Work:
+def answers_of(record: Record, submission: Submission) -> AnswerSet:
     result = result_of(record, submission.id)
     answers = [each for each in result.questions.values() if each.state != State.UNANSWERED]
     failing = [each for each in answers if each.state in (State.WRONG, State.RAISED)]
     sections = possible_sections(record)  # whose members work alone
-    return Work(
+    return AnswerSet(
         key=str(submission.id),
         code={each.name: each.code for each in answers},
         writing={name: answer.text for name, answer in result.written.items()},
         faults={
-            each.name: Fault(each.staff.behaviour, _is_usual(each, record.outline))
+            each.name: WrongBehaviour(each.staff.behaviour, _is_usual(each, record.outline))
             for each in failing
             if each.staff.behaviour
         },
@@ -32,18 +32,18 @@ def work_of(record: Record, submission: Submission) -> Work:
 
 
 def _is_usual(wrong: QuestionResult, outline: Outline) -> bool:
-    """Many make a known mistake, and unlike answers raise the same error."""
+    """Return True for a known mistake or an error, which unlike answers often share."""
     known = outline.mistakes.get(wrong.name, {})
     return wrong.state is State.RAISED or any(mistake.name in known for mistake in wrong.mistakes)
 
 
-def solution_of(outline: Outline) -> Work:
-    return Work(SOLUTION, own_answers(outline.references), outline.model_answers)
+def solution_of(outline: Outline) -> AnswerSet:
+    return AnswerSet(SOLUTION, own_answers(outline.references), outline.model_answers)
 
 
-def given_of(outline: Outline) -> Work:
+def given_of(outline: Outline) -> AnswerSet:
     stubs = {name: stub_of(source, name) for name, source in outline.references.items()}
-    return Work("stub", stubs, {name: item.prompt for name, item in outline.written.items()})
+    return AnswerSet("stub", stubs, {name: item.prompt for name, item in outline.written.items()})
 
 
 def own_answers(references: Mapping[str, str]) -> dict[str, str]:
@@ -51,7 +51,7 @@ def own_answers(references: Mapping[str, str]) -> dict[str, str]:
 
 
 def with_helpers(source: str, name: str, without: Collection[str] = ()) -> str:
-    """The definition of `name` in a module, and of what it uses there, as a student's code is."""
+    """Return the definition of `name` in a module, with those of what it uses there."""
     statements = ast.parse(source).body
     definitions = {bound: node for node in statements for bound in _bound_by(node)}
     needed, waiting = set(), [name]
@@ -67,7 +67,7 @@ def with_helpers(source: str, name: str, without: Collection[str] = ()) -> str:
 
 
 def stub_of(source: str, name: str) -> str:
-    """The signatures and docstrings of the function or class `name`."""
+    """Return the signatures and docstrings of the function or class `name`."""
     lines = source.split("\n")
     answer = next(node for node in ast.parse(source).body if name in _bound_by(node))
     heads = []

@@ -13,6 +13,8 @@ _LEVELS = 10
 
 @dataclass(frozen=True)
 class Measure:
+    """How one kind of trait is weighed."""
+
     floor: float  # answers that are less alike than this do not match
     free: int  # two honest answers may well have this many rare traits in common,
     traits_per_nat: float  # and each so many more make the match e times less likely
@@ -34,47 +36,50 @@ class Traits:
         self.measure = measure
 
     def likeness(self) -> np.ndarray:
-        """For each pair, the cosine of their traits, from 0 to 1."""
+        """Return for each pair the cosine of their traits, from 0 to 1."""
         lengths = np.sqrt(np.maximum(self.sizes, 1), dtype=np.float32)
         return (self.table @ self.table.T).toarray() / lengths / lengths[:, None]
 
-    def surprise(self, votes: np.ndarray, usual: np.ndarray) -> np.ndarray:
-        """For each pair, -log of the chance of so close a match; 0 if they do not match.
+    def surprise(self, weights: np.ndarray, usual: np.ndarray) -> np.ndarray:
+        """Return for each pair -log of the chance of so close a match; 0 if they do not match.
 
-        `votes` is what each upload counts for as a sign that something is common. `usual` is the
-        chance, before the class is seen, that someone else's answer behaves as each one does.
+        `weights` is what each upload counts for as a sign that something is common. `usual` is
+        the chance, before the class is seen, that someone else's answer behaves as each one does.
         """
         likeness, floor = self.likeness(), self.measure.floor
         first, second = np.nonzero(likeness >= floor)
         close = likeness[first, second]
 
         # Those who come nearly as close to either of the two show that this happens by itself.
-        near = np.stack([(likeness >= (n - 1) / _LEVELS) @ votes for n in range(_LEVELS + 1)])
+        near = np.stack([(likeness >= (n - 1) / _LEVELS) @ weights for n in range(_LEVELS + 1)])
         level = (close * _LEVELS + 1e-3).astype(int)
         others = np.maximum(np.maximum(near[level, first], near[level, second]) - 2, 0)
 
-        rarity = 1 / np.maximum(votes @ self.table - 1, 1)
+        rarity = 1 / np.maximum(weights @ self.table - 1, 1)
         rare = (self.table.multiply(rarity).tocsr() @ self.table.T).toarray()[first, second]
         telling = np.maximum(rare - self.measure.free, 0) * (close - floor) / (1 - floor)
         nats = telling / self.measure.traits_per_nat
         imagined = np.exp(-np.minimum(nats, 25)) * np.maximum(usual[first], usual[second])
 
-        classmates = max(votes @ (self.sizes > 0) - 2, 0)
+        classmates = max(weights @ (self.sizes > 0) - 2, 0)
         chance = (others + IMAGINED_CLASSMATES * imagined) / (classmates + IMAGINED_CLASSMATES)
         surprise = np.zeros_like(likeness)
         surprise[first, second] = np.maximum(-np.log(chance), 1e-3)
         return surprise
 
 
-def votes_of(questions: Sequence[Traits], uploads: int) -> np.ndarray:
-    """Uploads that are alike throughout share one vote, or many copies would excuse each other."""
+def classmate_weights(questions: Sequence[Traits], uploads: int) -> np.ndarray:
+    """Return what each upload counts for as a classmate.
+
+    Uploads that are alike throughout count as one, or many copies would excuse each other.
+    """
     matches = np.zeros((uploads, uploads), np.int16)
     answers = np.zeros(uploads)
     for traits in questions:
         matches += traits.likeness() >= (1 + traits.measure.floor) / 2
         answers += traits.sizes > 0
-    twins = matches >= np.maximum(0.8 * answers, 3)[:, None]
-    return (1 / np.maximum(twins.sum(axis=1), 1)).astype(np.float32)
+    near_copies = matches >= np.maximum(0.8 * answers, 3)[:, None]
+    return (1 / np.maximum(near_copies.sum(axis=1), 1)).astype(np.float32)
 
 
 class Odds:
@@ -84,12 +89,16 @@ class Odds:
         self._by_share = np.zeros((len(SHARES_COPIED), uploads, uploads), np.float32)
 
     def add(self, surprise: np.ndarray, answered: np.ndarray) -> None:
+        """Count one question, for the pairs who both answered it."""
         both = answered & answered[:, None]
         if_copied = np.where(surprise > 0, np.exp(surprise), 0)
         for odds, share in zip(self._by_share, SHARES_COPIED, strict=True):
             odds += both * np.log(share * if_copied + 1 - share)
 
     def total(self) -> np.ndarray:
-        """It allows that nothing of this kind was copied, so own prose excuses no copied code."""
+        """Return the log odds over all questions.
+
+        They allow that nothing of this kind was copied, so own prose excuses no copied code.
+        """
         copied = np.logaddexp.reduce(self._by_share) - np.log(len(SHARES_COPIED))
         return np.logaddexp(copied, 0) - np.log(2)

@@ -10,7 +10,7 @@ MIN_WORDS = 5  # of a passage
 
 
 def matching_lines(source: str, other: str, given: str) -> set[int]:
-    """The lines of `source`, from 1, most of whose shapes `other` has, or that it has verbatim."""
+    """Return the lines of `source`, from 1, that `other` has verbatim or in most of its shapes."""
     own, ignored = shapes(source[:MAX_COMPARED]), shapes(given)
     theirs = shapes(other[:MAX_COMPARED])
     balance: Counter[int] = Counter()
@@ -24,7 +24,7 @@ def matching_lines(source: str, other: str, given: str) -> set[int]:
 
 
 def matching_spans(text: str, other: str, given: str) -> list[Span]:
-    """The stretches of `text` whose phrases `other` has too."""
+    """Return the stretches of `text` whose phrases `other` has too."""
     own = phrases(text[:MAX_COMPARED])
     common = (own.keys() & phrases(other[:MAX_COMPARED]).keys()) - phrases(given).keys()
     joined: list[Span] = []

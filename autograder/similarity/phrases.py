@@ -12,12 +12,12 @@ _FROM_A_STUB = re.compile(r'"""[\s\S]*?"""|# Replace the next line.*')
 
 
 def code_phrases(source: str) -> dict[str, set[Span]]:
-    """Without docstrings: a student may keep those of a stub that has since been reworded."""
+    """Return the phrases of code, but not of its docstrings, which may be an earlier stub's."""
     return phrases(_FROM_A_STUB.sub("", source))
 
 
 def phrases(text: str) -> dict[str, set[Span]]:
-    """Each phrase, with where in the text it starts and ends."""
+    """Return each phrase, with where in the text it starts and ends."""
     words = [word for word in _WORD.finditer(text) if word[1]]
     found = defaultdict(set)
     for first, second, third in zip(words, words[1:], words[2:], strict=False):

@@ -13,7 +13,7 @@ _BUILTINS = frozenset(dir(builtins))
 
 
 def shapes(source: str) -> dict[str, set[int]]:
-    """Each operation with its operands, one and two levels deep, and the lines that have it."""
+    """Return each operation with its operands, one and two levels deep, and the lines it is on."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of odd escapes in a student's strings
@@ -86,7 +86,7 @@ class _Scope:
 
 
 def _nodes_and_operands(root: ast.AST) -> Iterator[tuple[ast.AST, list[ast.AST]]]:
-    """Annotations are left out."""
+    """Yield each node under `root` with its operands, leaving out annotations."""
     waiting = [root]
     while waiting:
         node = waiting.pop()

@@ -7,8 +7,8 @@ from pathlib import Path
 from autograder.gradebook import Record
 from autograder.gradebook.submissions import Submission, all_submissions
 from autograder.lms.sheet import Row, as_text, write_sheet
-from autograder.similarity.answers import SOLUTION, given_of, solution_of, work_of
-from autograder.similarity.pairs import Lead, Match, Work, find_leads
+from autograder.similarity.answers import SOLUTION, answers_of, given_of, solution_of
+from autograder.similarity.pairs import AnswerSet, MatchingAnswer, SimilarPair, find_similar_pairs
 from autograder.similarity.passages import matching_lines, matching_spans
 
 COLUMNS = ["rank", "first", "second", "similarity", "evidence", "first_names", "second_names"]
@@ -19,16 +19,16 @@ MAX_PASSAGE = 300
 def write_similarity(record: Record, path: Path) -> int:
     """Compares the class's uploads, and returns the number of leads."""
     submissions = {str(number): each for number, each in all_submissions(record).items()}
-    uploads = [work_of(record, each) for each in submissions.values()]
+    uploads = [answers_of(record, each) for each in submissions.values()]
     solution, given = solution_of(record.outline), given_of(record.outline)
     # Most reruns change no answer, and comparing takes longer than all else that they do.
     digest = hashlib.sha256(ascii([uploads, solution, given]).encode()).hexdigest()
     if record.setting("compared") != digest:
-        found = [asdict(lead) for lead in find_leads(uploads, solution, given)]
+        found = [asdict(lead) for lead in find_similar_pairs(uploads, solution, given)]
         with record.transaction():
             record.set("leads", found)
             record.set("compared", digest)
-    leads = stored_leads(record)
+    leads = stored_pairs(record)
     works = {work.key: work for work in [*uploads, solution]}
     rows = [
         {"rank": str(rank)}
@@ -40,17 +40,19 @@ def write_similarity(record: Record, path: Path) -> int:
     return len(leads)
 
 
-def stored_leads(record: Record) -> list[Lead]:
+def stored_pairs(record: Record) -> list[SimilarPair]:
     """As `write_similarity` last found them. A side is a submission's id, or the solution."""
     current = {SOLUTION, *map(str, all_submissions(record))}
     return [
-        Lead(**lead | {"matches": tuple(Match(**match) for match in lead["matches"])})
+        SimilarPair(
+            **lead | {"matches": tuple(MatchingAnswer(**match) for match in lead["matches"])}
+        )
         for lead in record.setting("leads", [])
         if {lead["first"], lead["second"]} <= current
     ]
 
 
-def _people(lead: Lead, submissions: dict[str, Submission]) -> Row:
+def _people(lead: SimilarPair, submissions: dict[str, Submission]) -> Row:
     """A group stands by its first member, and is named in full beside that."""
     row = {}
     for side, key in (("first", lead.first), ("second", lead.second)):
@@ -60,7 +62,7 @@ def _people(lead: Lead, submissions: dict[str, Submission]) -> Row:
     return row
 
 
-def _findings(lead: Lead, first: Work, second: Work, given: Work) -> Row:
+def _findings(lead: SimilarPair, first: AnswerSet, second: AnswerSet, given: AnswerSet) -> Row:
     row = {"similarity": f"{lead.similarity:g}", "evidence": f"{lead.evidence:g}"}
     for kind in ("code", "behaviour", "writing"):
         row[kind] = " ".join(match.question for match in lead.matches if match.kind == kind)
@@ -70,7 +72,7 @@ def _findings(lead: Lead, first: Work, second: Work, given: Work) -> Row:
     return row
 
 
-def _passage(match: Match, *works: Work) -> str:
+def _passage(match: MatchingAnswer, *works: AnswerSet) -> str:
     if match.kind == "code":
         own, other, given = (work.code[match.question] for work in works)
         lines = own.split("\n")

@@ -11,7 +11,7 @@ from autograder.gradebook.marks import Answer, content_of
 from autograder.gradebook.rubric import rubric
 from autograder.gradebook.submissions import all_submissions
 from autograder.gradebook.totals import standings
-from autograder.similarity.sheet import stored_leads
+from autograder.similarity.sheet import stored_pairs
 from autograder.site.figures import Marking, marking_of, spreads_of
 from autograder.site.outcomes import named_mistakes, outcomes_of
 from autograder.site.rendering import OFFLINE_POLICY, STYLE, written_answer
@@ -39,7 +39,7 @@ def write_report(record: Record, path: Path) -> None:
             for each in question.outcomes
         },
         mistakes=named_mistakes(questions),
-        leads=stored_leads(record),
+        leads=stored_pairs(record),
         written=written,
         rubrics={name: rubric(record, name) for name in record.outline.written},
         answers=_Answers(record),

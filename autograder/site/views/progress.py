@@ -5,7 +5,7 @@ from flask import Blueprint
 from autograder.gradebook.history import history
 from autograder.gradebook.submissions import all_submissions
 from autograder.gradebook.totals import standings
-from autograder.similarity.sheet import stored_leads
+from autograder.similarity.sheet import stored_pairs
 from autograder.site.figures import marking_of, spreads_of
 from autograder.site.visit import page, record
 
@@ -23,6 +23,6 @@ def progress() -> str:
         submissions=all_submissions(record()),
         spreads=spreads_of(everyone),
         written=marking_of(record().outline.written, everyone),
-        leads=stored_leads(record()),
+        leads=stored_pairs(record()),
         changes=history(record(), limit=LATEST_CHANGES),
     )

@@ -4,10 +4,10 @@ from flask import Blueprint, abort
 from markupsafe import Markup, escape
 
 from autograder.gradebook.submissions import all_submissions
-from autograder.similarity.answers import SOLUTION, given_of, solution_of, work_of
-from autograder.similarity.pairs import Work
+from autograder.similarity.answers import SOLUTION, answers_of, given_of, solution_of
+from autograder.similarity.pairs import AnswerSet
 from autograder.similarity.passages import matching_lines, matching_spans
-from autograder.similarity.sheet import stored_leads
+from autograder.similarity.sheet import stored_pairs
 from autograder.site.rendering import code
 from autograder.site.visit import page, record
 
@@ -16,19 +16,19 @@ routes = Blueprint("similar", __name__, url_prefix="/similar")
 
 @routes.get("")
 def leads() -> str:
-    return page("leads.html", leads=stored_leads(record()), submissions=all_submissions(record()))
+    return page("leads.html", leads=stored_pairs(record()), submissions=all_submissions(record()))
 
 
 @routes.get("/<first>/<second>")
 def pair(first: str, second: str) -> str:
     found = [
-        each for each in stored_leads(record()) if (each.first, each.second) == (first, second)
+        each for each in stored_pairs(record()) if (each.first, each.second) == (first, second)
     ]
     if not found:
         abort(404, "These two uploads are no lead.")
     submissions, outline = all_submissions(record()), record().outline
     one, other = (
-        solution_of(outline) if key == SOLUTION else work_of(record(), submissions[int(key)])
+        solution_of(outline) if key == SOLUTION else answers_of(record(), submissions[int(key)])
         for key in (first, second)
     )
     given = given_of(outline)
@@ -39,7 +39,7 @@ def pair(first: str, second: str) -> str:
     return page("pair.html", lead=found[0], sides=sides, submissions=submissions)
 
 
-def _marked(question: str, *works: Work) -> Markup:
+def _marked(question: str, *works: AnswerSet) -> Markup:
     """The first work's answer, with what it shares with the second standing out."""
     if question in works[-1].code:
         source, other, given = (work.code.get(question, "") for work in works)

@@ -13,7 +13,7 @@ from autograder.gradebook.overrides import remove_override, set_override
 from autograder.gradebook.students import find_students
 from autograder.gradebook.submissions import all_submissions, attempts, result_of
 from autograder.gradebook.totals import standing_of, standings
-from autograder.similarity.sheet import stored_leads
+from autograder.similarity.sheet import stored_pairs
 from autograder.site.visit import NUMBER, Typed, changing, page, record, require_unchanged, sent
 
 routes = Blueprint("students", __name__, url_prefix="/students")
@@ -56,7 +56,7 @@ def one(student: int) -> str:
         contents={name: content_of(record(), each) for name, each in standing.answers.items()},
         attempts=attempts(record(), number) if number else [],
         changes=history(record(), standing.student),
-        leads=[lead for lead in stored_leads(record()) if str(number) in (lead.first, lead.second)],
+        leads=[lead for lead in stored_pairs(record()) if str(number) in (lead.first, lead.second)],
         submissions=all_submissions(record()),
     )
 

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.gradebook.submissions import all_submissions
 from autograder.gradebook.totals import standings
-from autograder.similarity.answers import work_of
+from autograder.similarity.answers import answers_of as work_of
 from tests.autograder.classroom import lms
 from tests.autograder.classroom.lms import exported, marked, rostered
 from tests.autograder.classroom.made_up import hand_in, person, totals

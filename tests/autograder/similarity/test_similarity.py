@@ -7,7 +7,7 @@ import pytest
 from autograder.gradebook import create_record
 from autograder.similarity import write_similarity
 from autograder.similarity.answers import SOLUTION, own_answers
-from autograder.similarity.pairs import MAX_LEADS, Fault, Work, find_leads
+from autograder.similarity.pairs import MAX_PAIRS, AnswerSet, WrongBehaviour, find_similar_pairs
 from autograder.similarity.passages import matching_lines, matching_spans
 from autograder.similarity.shapes import shapes
 from benchmarks.answer_pool import WRITTEN, pool_of
@@ -29,11 +29,15 @@ def students(pool):
 
 
 def pairs(uploads, pool):
-    return {(lead.first, lead.second) for lead in find_leads(uploads, pool.solution, pool.given)}
+    return {
+        (lead.first, lead.second) for lead in find_similar_pairs(uploads, pool.solution, pool.given)
+    }
 
 
 def disguised(work, key, disguise=rearranged):
-    return Work(key, {name: disguise(code, random.Random(key)) for name, code in work.code.items()})
+    return AnswerSet(
+        key, {name: disguise(code, random.Random(key)) for name, code in work.code.items()}
+    )
 
 
 def test_independent_work_is_no_lead(pool, students):
@@ -41,12 +45,12 @@ def test_independent_work_is_no_lead(pool, students):
 
 
 def test_an_empty_class_and_empty_uploads_give_no_lead(pool):
-    assert pairs([], pool) == pairs([Work("a"), Work("b")], pool) == set()
+    assert pairs([], pool) == pairs([AnswerSet("a"), AnswerSet("b")], pool) == set()
 
 
 def test_a_disguised_copy_is_found_in_a_class_of_three(pool, students):
     uploads = [*students[:2], disguised(students[0], "copy")]
-    (lead,) = find_leads(uploads, pool.solution, pool.given)
+    (lead,) = find_similar_pairs(uploads, pool.solution, pool.given)
     assert (lead.first, lead.second) == ("student 0", "copy")
     assert lead.similarity > 0.7
     assert {match.question for match in lead.matches} == set(students[0].code)
@@ -61,14 +65,16 @@ def test_many_copies_do_not_excuse_each_other_or_flood_the_list(pool):
     uploads = [replace(pool.solution, key=str(number)) for number in range(30)]
     found = pairs(uploads, pool)
     assert {(upload.key, SOLUTION) for upload in uploads} <= found
-    assert len(found) <= len(uploads) * (MAX_LEADS + 1)
+    assert len(found) <= len(uploads) * (MAX_PAIRS + 1)
 
 
 @pytest.mark.parametrize("copies", [2, 8])
 def test_copies_of_one_model_answer_do_not_excuse_each_other(copies):
     def found(model):
-        uploads = [Work(str(n), writing={"q": f"{model} I think so."}) for n in range(copies)]
-        leads = find_leads(uploads, Work(SOLUTION, writing={"q": model}), Work("stub"))
+        uploads = [AnswerSet(str(n), writing={"q": f"{model} I think so."}) for n in range(copies)]
+        leads = find_similar_pairs(
+            uploads, AnswerSet(SOLUTION, writing={"q": model}), AnswerSet("stub")
+        )
         return sum(lead.second == SOLUTION for lead in leads)
 
     assert found(ESSAYS[0]) == copies
@@ -78,8 +84,8 @@ def test_copies_of_one_model_answer_do_not_excuse_each_other(copies):
 def test_an_answer_is_a_lead_only_while_it_is_rare(pool):
     name = "equalized_odds_point"
     longest, *others = sorted(pool.code[name], key=lambda code: -len(shapes(code)))
-    crowd = [Work(f"other {n}", {name: others[n % 2]}) for n in range(16)]
-    sharing = [Work(str(n), {name: longest}) for n in range(10)]
+    crowd = [AnswerSet(f"other {n}", {name: others[n % 2]}) for n in range(16)]
+    sharing = [AnswerSet(str(n), {name: longest}) for n in range(10)]
     assert pairs(crowd + sharing[:2], pool) == {("0", "1")}
     assert pairs(crowd + sharing, pool) == set()
 
@@ -92,30 +98,32 @@ def test_members_of_one_group_who_each_hand_in_are_no_lead(pool, students):
 
 def test_the_stub_is_ignored(pool):
     stubs = {name: f"{stub}\n    return None" for name, stub in pool.given.code.items()}
-    assert pairs([Work("a", stubs), Work("b", stubs)], pool) == set()
+    assert pairs([AnswerSet("a", stubs), AnswerSet("b", stubs)], pool) == set()
     older = {name: stub.replace('"""', f'"""{ESSAYS[0]}', 1) for name, stub in stubs.items()}
-    assert pairs([Work("a", older), Work("b", older)], pool) == set()
+    assert pairs([AnswerSet("a", older), AnswerSet("b", older)], pool) == set()
 
 
 def test_a_quoted_prompt_is_ignored():
-    uploads = [Work(key, writing={"q": ESSAYS[0]}) for key in "ab"]
-    solution = Work(SOLUTION, writing={"q": ESSAYS[1]})
-    assert len(find_leads(uploads, solution, Work("stub"))) == 1
-    assert find_leads(uploads, solution, Work("stub", writing={"q": ESSAYS[0]})) == []
+    uploads = [AnswerSet(key, writing={"q": ESSAYS[0]}) for key in "ab"]
+    solution = AnswerSet(SOLUTION, writing={"q": ESSAYS[1]})
+    assert len(find_similar_pairs(uploads, solution, AnswerSet("stub"))) == 1
+    assert find_similar_pairs(uploads, solution, AnswerSet("stub", writing={"q": ESSAYS[0]})) == []
 
 
 def test_rare_wrong_behaviour_is_a_lead_though_the_code_differs(pool, students):
-    faults = dict.fromkeys(["repair", "group_thresholds", "upper_hull"], Fault("odd", False))
+    faults = dict.fromkeys(
+        ["repair", "group_thresholds", "upper_hull"], WrongBehaviour("odd", False)
+    )
     failing = [replace(student, faults=faults) for student in students[:2]]
-    (lead,) = find_leads([*failing, students[2]], pool.solution, pool.given)
+    (lead,) = find_similar_pairs([*failing, students[2]], pool.solution, pool.given)
     assert {match.question for match in lead.matches if match.kind == "behaviour"} == set(faults)
-    known = dict.fromkeys(faults, Fault("usual", True))
+    known = dict.fromkeys(faults, WrongBehaviour("usual", True))
     assert pairs([replace(student, faults=known) for student in students], pool) == set()
 
 
 def test_a_copy_with_a_syntax_error_is_found(pool, students):
     broken = {name: f"{code}\n)" for name, code in students[0].code.items()}
-    assert pairs([*students[:2], Work("copy", broken)], pool) == {("student 0", "copy")}
+    assert pairs([*students[:2], AnswerSet("copy", broken)], pool) == {("student 0", "copy")}
 
 
 def test_shapes_see_through_names_steps_and_order():
