@@ -14,9 +14,9 @@
 # **Prerequisites.** NumPy masks and sorting, logistic regression, and the chain rule. The fairness
 # criteria are recalled below. You need neither PyTorch nor HW3.
 #
-# **Expected time.** A little over two hours for the required parts, by our estimate, and three if
-# NumPy is new to you. The start of part 4 is a good place for a break. Nothing required depends on
-# what is marked optional. Run the provided cells; you need not read their code.
+# **Expected time.** About five and a half hours for the required work, by our estimate, in two sittings.
+# Each part gives its own time. Nothing required depends on what is marked optional, which adds about
+# four hours. Run the provided cells; you need not read their code.
 #
 # **Predict, then see.** Before each main experiment, type a one-line guess between the quotes of
 # `grader.guess`. The experiment prints its result under your guess. Guesses earn no points, and a
@@ -44,7 +44,7 @@ from shared.plots.charts import plot_bars, plot_by_group, plot_sweep
 from shared.plots.style import use_style
 from solutions.lab4.demos.comparison import Method, compare, rates_by_group
 from solutions.lab4.demos.contest import try_entry
-from solutions.lab4.demos.explorer import LotteryExplorer
+from solutions.lab4.demos.explorer import LotteryExplorer, Setting
 from solutions.lab4.demos.method_table import plot_methods
 from solutions.lab4.demos.provided import provided_methods, recorded_adversaries, recorded_encoder
 from solutions.lab4.demos.pruning import compare_remedies
@@ -57,6 +57,8 @@ use_style()
 
 # %% [markdown]
 # ## Part 1. Diagnose
+#
+# *About 25 minutes.*
 #
 # With real data you never learn a person's true chance to repay, so you cannot tell a model's error
 # from a fact about the world. We therefore start in a made-up world whose causes we know.
@@ -154,9 +156,9 @@ grader.reveal(
 # ### Where does the gap grow?
 #
 # Use the bar chart to split the plain model's approval gap into three parts: what is in the world,
-# what a threshold adds even to the oracle, and what the model's error adds. Give a number for each;
-# either measure of the world will do.
-# Which part can a better model remove, and what happens to accuracy when it does?
+# what the threshold of 0.5 adds even to the oracle, and what the model's error adds. Give a number for
+# each; either measure of the world will do. Which part does a model remove by estimating the chances
+# better, and what happens to accuracy when it does?
 
 # %% [markdown]
 # ### What a smaller group does (optional)
@@ -251,6 +253,8 @@ if grader.ready("feature_parity_mask"):
 
 # %% [markdown]
 # ## Part 2. Before training: change the data
+#
+# *About 60 minutes.*
 
 # %% [markdown] question="reweigh"
 # ### Reweigh
@@ -432,6 +436,8 @@ if grader.ready("repair"):
 
 # %% [markdown]
 # ## Part 3. During training: change the loss
+#
+# *About 35 minutes.*
 
 # %% [markdown] question="covariance_penalty"
 # ### The covariance penalty
@@ -448,9 +454,10 @@ if grader.ready("repair"):
 # $$\operatorname{cov} = c^\top \theta, \qquad c = \frac{1}{n} \sum_{i=1}^{n} (a_i - \bar a)\, x_i,
 # \qquad \text{penalty} = \frac{\mu}{2}\, \operatorname{cov}^2 .$$
 #
-# Here $c$ has shape $(d,)$, and $\mu$ is the **strength**. Training minimises the usual log loss plus
-# this penalty. The intercept adds the same to every logit, so it does not change the covariance. The
-# covariance is 0 exactly when the groups' mean logits are equal, which is close to parity but not the same.
+# Here $c$ has shape $(d,)$, and $\mu$ is the **strength**. They put a limit on the covariance. We minimise
+# the usual log loss plus this penalty instead. The intercept adds the same to every logit, so it does not
+# change the covariance. The covariance is 0 exactly when the groups' mean logits are equal, which is
+# close to parity but not the same.
 #
 # **Task.** Return the penalty and its $(d,)$ gradient with respect to $\theta$, as a pair. Derive the
 # gradient with the chain rule.
@@ -472,7 +479,7 @@ from solutions.lab4.penalties import covariance_penalty
 # what level the groups meet, so the table gives each group's own rates.
 #
 # **Predict.** The plain model approves about 83% of group 0 and 47% of group 1. If a strong penalty
-# makes those shares equal, at what share do they meet?
+# makes those shares equal, and the threshold stays at 0.5, at what share do they meet?
 
 # %%
 grader.guess("penalty", "")
@@ -524,11 +531,14 @@ if grader.ready("covariance_penalty"):
 # %% [markdown] written="bent_coefficients"
 # ### Who pays for the penalty?
 #
+# Lipton, McAuley and Chouldechova (2018) asked what a model must do to reach parity if it may not use the
+# group when it decides. The first two questions follow their argument.
+#
 # 1. What happens to the history coefficient under a strong penalty, and why does the model do that?
 # 2. Two members of group 0 differ only in the length of their history. Which is more likely to
 #    repay, and which gets the higher score?
-# 3. Compare each group's rates at strengths 0 and 300. At what approval rate do the groups meet, and
-#    who pays for that?
+# 3. Compare each group's rates at strengths 0 and 300. Name someone who pays for the penalty, and quote
+#    the rate that shows it.
 
 # %% [markdown] question="opportunity_penalty"
 # ### The penalty for equal opportunity
@@ -572,6 +582,8 @@ if grader.ready("covariance_penalty", "opportunity_penalty"):
 
 # %% [markdown]
 # ## Part 4. After training: change the decision rule
+#
+# *About 140 minutes.*
 #
 # These methods need only scores, so they work on a model that you cannot retrain. In return they
 # need each applicant's group. We use the plain model's scores throughout.
@@ -661,15 +673,24 @@ if grader.ready("group_thresholds"):
 # the blue dot. For each applicant it tosses a coin, and applies threshold A or threshold B. We call
 # such a rule a **lottery**.
 #
+# Change the three numbers in the cell, and run it again. For sliders, set `SLIDERS` to `True`. They work
+# only while the notebook runs, so set it back when you are done.
+#
 # 1. Leave the chance of A at 1, and move threshold A. Can one threshold reach the star?
 # 2. Now lower the chance of A. Along what path does the dot move?
 # 3. Bring the dot to the star. Then find a second setting that does it.
-#
-# If you see no sliders, the picture shows one lottery, with a chance of 0.5. Work out from it where
-# the dot would be for other chances, and where A and B would have to lie.
 
 # %%
-LotteryExplorer(credit.plain.scores(validation.features), validation)
+setting = Setting(threshold_a=0.5, threshold_b=0.9, chance_of_a=1.0)
+SLIDERS = False
+
+explorer = LotteryExplorer(credit.plain.scores(validation.features), validation)
+display(explorer.picture(setting), raw=True)
+if SLIDERS:
+    display(explorer.sliders(setting))
+
+# %% [markdown]
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 
 # %% [markdown] question="upper_hull"
 # ### The ROC hull
@@ -703,20 +724,10 @@ LotteryExplorer(credit.plain.scores(validation.features), validation)
 #
 # </details>
 #
-# <details><summary>Hint 2: a test that is safe on vertical steps</summary>
+# <details><summary>Hint 2: vertical steps</summary>
 #
-# Compare the slopes from $A$ to $B$ and from $A$ to $C$, and multiply out so that nothing is divided.
-# With $x$ for fpr and $y$ for tpr, $B$ is on or under the line when
-#
-# $$(x_B - x_A)(y_C - y_A) \;\ge\; (y_B - y_A)(x_C - x_A).$$
-#
-# </details>
-#
-# <details><summary>Hint 3: the steps</summary>
-#
-# 1. Keep a list of the corners so far, and take each point in turn as $C$.
-# 2. While the list has two or more, with $A$ and $B$ its last two, drop $B$ if the test holds.
-# 3. Append $C$.
+# You can tell which side of the line $B$ is on by comparing two slopes. A vertical step has no slope, so
+# rearrange the comparison until nothing is divided.
 #
 # </details>
 
@@ -764,24 +775,14 @@ if grader.ready("upper_hull"):
 # <details><summary>Hint 1: which points can be best?</summary>
 #
 # Sketch two hulls that cross, and shade the region under both. The error is linear in $x$ and $y$, so
-# it is least at a corner of that region. Such a corner is a corner of one hull, or a place where the
-# hulls cross.
+# it is least at a corner of that region. Is each of those corners a corner of one of the hulls?
 #
 # </details>
 #
 # <details><summary>Hint 2: a hull's height</summary>
 #
-# The height at $x$ is `np.interp(x, hull[:, 0], hull[:, 1])`. If the first edge is vertical, this call
-# gives the top of that edge at fpr 0, as it should.
-#
-# </details>
-#
-# <details><summary>Hint 3: the steps</summary>
-#
-# 1. List the fpr values of both hulls in order, $x_1 < x_2 < \dots$ (`np.union1d`).
-# 2. Let $d_i$ be hull 0's height minus hull 1's at $x_i$. Wherever $d_i\, d_{i+1} < 0$ the hulls
-#    cross, at $x_i + (x_{i+1} - x_i)\, d_i / (d_i - d_{i+1})$. Add these to the list.
-# 3. At each listed $x$, take the lower of the two heights as $y$. Return the pair of least error.
+# `np.interp` gives a hull's height at any $x$, and the top of a vertical first edge at 0. Between two
+# corners a hull is straight, and so is the difference between two hulls.
 #
 # </details>
 
@@ -832,26 +833,15 @@ if grader.ready("upper_hull", "equalized_odds_point"):
 #
 # <details><summary>Hint 1: the idea</summary>
 #
-# A mix of two lotteries is a lottery. Find one that reaches the diagonal straight below the point, and
-# one that reaches the hull straight above it. In the example those are $(0.3, 0.3)$ and $(0.3, 0.8)$.
+# A mix of two lotteries is a lottery. Which points were easy to reach by hand, with just two thresholds?
+# Can you find two of them that have your point between them?
 #
 # </details>
 #
-# <details><summary>Hint 2: the two lotteries</summary>
+# <details><summary>Hint 2: the awkward cases</summary>
 #
-# - **Below.** Chance $1 - x$ on the first row and $x$ on the last ignores the score, and reaches
-#   $(x, x)$. If $y - x < 10^{-9}$, this is already the answer.
-# - **Above.** Let $j$ be the last row with fpr $x_j \le x$, so that the edge after it is not vertical.
-#   With $t = (x - x_j) / (x_{j+1} - x_j)$, put chance $1 - t$ on row $j$ and $t$ on row $j + 1$.
-#
-# In the example they are $(0.7, 0, 0, 0.3)$ and $(0, \frac13, \frac23, 0)$.
-#
-# </details>
-#
-# <details><summary>Hint 3: the mix</summary>
-#
-# Let $H$ be the hull's height above the point. Take $s$ times the lottery above plus $1 - s$ times the
-# one below, with $s = (y - x) / (H - x)$. In the example $s = 0.6$.
+# Wherever you divide, ask whether the divisor can be 0. Try a point on the diagonal, and a hull whose
+# first edge is vertical.
 #
 # </details>
 
@@ -952,6 +942,8 @@ if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
 # %% [markdown]
 # ## Part 5. One table
 #
+# *About 70 minutes.*
+#
 # We add some provided methods to yours. You need not read their code.
 #
 # | Method | What it does |
@@ -1012,44 +1004,15 @@ grader.reveal(
 )
 
 # %% [markdown]
-# Answer each question from the table, and then open it to compare. You will need these for your plan.
+# Read the table with these questions in mind. They earn no points, but your plan will need the answers.
 #
-# <details><summary>1. Does any row close all four gaps?</summary>
-#
-# None does, and with unequal base rates no classifier can. Equal TPRs and FPRs give equal approval
-# rates only if the rule is no better than a coin, and then each group's PPV is its own base rate.
-# Here every method that closes the approval gap widens the PPV gap.
-#
-# </details>
-#
-# <details><summary>2. How do the blind methods reach parity?</summary>
-#
-# They approve most applicants of both groups, and are little better than approving everybody.
-# Thresholds and the repair use the group, and reach parity at about the plain model's accuracy.
-#
-# </details>
-#
-# <details><summary>3. The plain model never sees the group. Does the group affect its decisions?</summary>
-#
-# Yes: its flip rate is over a quarter, because the group affects income and history. The repair does
-# use the group, and flips almost no decision.
-#
-# </details>
-#
-# <details><summary>4. Which row is the most accurate, and is it fair?</summary>
-#
-# The interaction model. It removes the plain model's own error, and leaves the gaps that the oracle
-# has too.
-#
-# </details>
-#
-# <details><summary>5. The adversary and the lottery both aim at equalized odds. How do they differ?</summary>
-#
-# Both bring the TPR and FPR gaps within a few hundredths of 0. The lottery keeps much more accuracy,
-# but needs the group and a coin for each decision. The adversary's model is blind, so like your
-# penalty it has to give up most of what income and history say.
-#
-# </details>
+# 1. Does any row close all four gaps? If a rule had equal TPRs, FPRs and approval rates, what would
+#    each group's PPV be? Part 4's formula for the approval gap helps.
+# 2. Compare the blind methods that reach parity with those that use the group. How many does each
+#    approve, and how accurate is it?
+# 3. The plain model never sees the group. Does the group affect its decisions? Look at the flip rate.
+# 4. Which row is the most accurate, and which gaps does it leave?
+# 5. The adversary and the lottery both aim at equalized odds. What does each cost, and need?
 
 # %% [markdown]
 # ### The other metrics (optional)
@@ -1073,7 +1036,7 @@ grader.reveal(
 # | Theil index | How unequal a benefit is across all people, whatever their group: 0 for a false negative, 1 for a right decision, 2 for a false positive | 0 |
 #
 # Is the interaction model calibrated in both groups? Is it balanced? With unequal base rates, only a
-# perfect predictor can be calibrated in each group and balanced for both labels.
+# perfect predictor can be calibrated in each group and balanced for both labels (Kleinberg et al. 2017).
 
 
 # %%
@@ -1178,7 +1141,7 @@ transfer.sort_index(axis=1).round(3)
 # Each criterion takes a side on where gaps come from. One view is that labels are the truth ("what you
 # see is what you get"). Then a fair model is one whose errors fall evenly, as equalized odds asks. The
 # other view is that the groups are alike in what matters ("we are all equal"). Then a gap in the labels
-# is itself the bias, and parity corrects it. Data alone cannot say which view holds.
+# is itself the bias, and parity corrects it. Data alone cannot say which view holds (Friedler et al. 2016).
 #
 # So far a label was the truth. Now suppose that the records list 30% of group 1's repayers, at
 # random, as having defaulted. The people are the same as before. Every method learns from the
@@ -1207,8 +1170,8 @@ plot_methods(
 )
 both_tables = pd.concat({"true labels": table, "biased labels": biased_table}, axis=1)
 asked_about = ["interaction model", "thresholds, parity", "lottery, odds"]
-both_tables = both_tables.loc[:, (slice(None), ["approval gap", "TPR gap", "FPR gap"])]
-display(both_tables.filter(asked_about, axis=0).sort_index(axis=1, ascending=False).round(3))
+measures = ["accuracy", "approval gap", "TPR gap", "FPR gap", "TPR, group 0", "TPR, group 1"]
+display(both_tables.filter(asked_about, axis=0).stack(0)[measures].round(3))
 growth = biased_table["approval gap"] - table["approval gap"]
 grader.reveal(
     "biased labels",
@@ -1219,8 +1182,11 @@ grader.reveal(
 # %% [markdown] written="biased_labels"
 # ### What do biased labels do?
 #
-# Compare the approval gaps of "interaction model" and "thresholds, parity" with true and with biased
-# labels. Which is hurt by the biased records, and why? Why is the other not?
+# 1. What do the biased records do to the approval gap of the interaction model, and why?
+# 2. The approval gap of "thresholds, parity" stays near 0. Why does that not show that the method is
+#    unharmed?
+# 3. Judge that method by each group's TPR instead. Who is worse off? Look back at how we chose its
+#    rate $r$, and say how the labels reach it.
 
 # %% [markdown] written="biased_lottery"
 # ### What do they do to the lottery?
@@ -1278,7 +1244,9 @@ grader.reveal(
 # "Wife" and "husband" are values of another feature, so the probe finds sex with ease. A blind model
 # with such proxies can shift one sex almost as an aware model would. That is why blind reweighing now
 # halves the approval gap. It is also why the blind penalty, which stops a little short of parity, is
-# about as accurate as the parity thresholds. What blindness costs depends on the proxies in your data.
+# about as accurate as the parity thresholds. What blindness costs depends on the proxies in your data. As
+# Lipton et al. (2018) point out, such a model is blind in name only: it treats the sexes differently
+# through their proxies.
 #
 # Two more things differ from the credit world. The TPR gap's interval is much wider, since the test
 # set has few high-earning women. And the two kinds of threshold no longer agree: parity turns the TPR
@@ -1294,14 +1262,13 @@ grader.reveal(
 # you measured. An audit also finds that harsher debt collection caused some of the smaller group's
 # recorded defaults.
 #
-# Write a plan of 150 to 200 words. There is no single right one. Quote numbers from the credit
-# world's tables (part 5's, and part 3's for a weaker penalty), and say:
+# Write a plan of 200 to 300 words, in four short paragraphs. There is no single right one. Take your
+# numbers from the credit world's tables: part 5's, or part 3's for a weaker penalty.
 #
-# 1. what you would measure first, to find where the gap comes from and how far to trust the labels;
-# 2. which criterion you aim at, whose harm that puts first, and what biased labels mean for it;
-# 3. which method you choose, and what rules the others out;
-# 4. what you report, on which data, and with what uncertainty;
-# 5. what it will cost, who bears that (see each group's own rates), and what would make you change course.
+# 1. **Aim.** Which criterion do you aim at, given what the audit found?
+# 2. **Method.** Which method do you choose, among those that the law allows?
+# 3. **Cost.** What does it cost, and who bears that?
+# 4. **Check.** What result after launch would make you change course?
 
 # %% [markdown]
 # ## Part 6. The contest (optional)
@@ -1384,9 +1351,12 @@ if grader.ready("fit_contest_entry"):
 # - Agarwal, Beygelzimer, Dudík, Langford and Wallach (2018). A Reductions Approach to Fair Classification.
 # - Ding, Hardt, Miller and Schmidt (2021). Retiring Adult: New Datasets for Fair Machine Learning.
 # - Feldman, Friedler, Moeller, Scheidegger and Venkatasubramanian (2015). Certifying and Removing Disparate Impact.
+# - Friedler, Scheidegger and Venkatasubramanian (2016). On the (Im)possibility of Fairness.
 # - Hardt, Price and Srebro (2016). Equality of Opportunity in Supervised Learning.
 # - Kamiran and Calders (2012). Data Preprocessing Techniques for Classification without Discrimination.
+# - Kleinberg, Mullainathan and Raghavan (2017). Inherent Trade-Offs in the Fair Determination of Risk Scores.
 # - Leino, Black, Fredrikson, Sen and Datta (2019). Feature-Wise Bias Amplification.
+# - Lipton, McAuley and Chouldechova (2018). Does Mitigating ML's Impact Disparity Require Treatment Disparity?
 # - Madras, Creager, Pitassi and Zemel (2018). Learning Adversarially Fair and Transferable Representations.
 # - Pleiss, Raghavan, Wu, Kleinberg and Weinberger (2017). On Fairness and Calibration.
 # - Zafar, Valera, Gomez Rodriguez and Gummadi (2017). Fairness Constraints: Mechanisms for Fair Classification.

@@ -1,7 +1,5 @@
-"""Sliders on the ROC picture, to find a lottery by hand."""
+"""The ROC picture on which students find a lottery by hand."""
 
-import base64
-import io
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +7,7 @@ import numpy as np
 
 from shared.mitigation.lottery import roc_points
 from shared.plots.charts import LINES
+from shared.plots.display import figure_bundle
 from shared.plots.style import COLOURS, GREY
 
 from .study import People
@@ -28,9 +27,16 @@ class Setting:
     threshold_b: float
     chance_of_a: float
 
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            if not 0 <= value <= 1:
+                raise ValueError(f"{name} is between 0 and 1, as in 0.5")
 
-START = Setting(threshold_a=0.5, threshold_b=0.9, chance_of_a=1.0)
-STILL = Setting(threshold_a=0.45, threshold_b=0.9, chance_of_a=0.5)
+
+DESCRIPTION = (
+    "Both groups' ROC curves, with a star at group 1's rule, rings at group 0's thresholds A and "
+    "B, and a dot at its lottery."
+)
 _LABELS = {"threshold_a": "threshold A", "threshold_b": "threshold B", "chance_of_a": "chance of A"}
 
 
@@ -68,36 +74,34 @@ class LotteryExplorer:
         axes.legend(loc="lower right")
         return figure
 
-    def sliders(self) -> Any:
-        """The widget: three sliders over a picture that follows them."""
+    def picture(self, setting: Setting) -> dict[str, str]:
+        """Return the figure as a notebook's output, with its gaps in the description."""
+        figure = self.figure(setting)
+        return figure_bundle(figure, f"{DESCRIPTION} {figure.axes[0].get_title()}")
+
+    def sliders(self, start: Setting) -> Any:
+        """Return a widget of three sliders over a picture that follows them.
+
+        A widget dies with its kernel, and JupyterLab then shows an error in its place. So the
+        notebook always shows `picture`, and the sliders only on request.
+        """
         import ipywidgets
 
         sliders = {
             name: ipywidgets.FloatSlider(
                 value, min=0, max=1, step=0.01, description=_LABELS[name], continuous_update=False
             )
-            for name, value in asdict(START).items()
+            for name, value in asdict(start).items()
         }
-        picture = ipywidgets.Image(value=self._png(START), layout={"width": "468px"})
+        view = ipywidgets.HTML(self.picture(start)["text/html"])
 
         def redraw(change: object) -> None:
-            picture.value = self._png(Setting(**{name: s.value for name, s in sliders.items()}))
+            setting = Setting(**{name: slider.value for name, slider in sliders.items()})
+            view.value = self.picture(setting)["text/html"]
 
         for slider in sliders.values():
             slider.observe(redraw, "value")
-        return ipywidgets.VBox([*sliders.values(), picture])
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The sliders and a still picture. A viewer that cannot show the first shows the second."""
-        still = {
-            "image/png": base64.b64encode(self._png(STILL)).decode(),
-            "text/plain": "The ROC curves, and a lottery between two thresholds of group 0",
-        }
-        try:
-            view = {"model_id": self.sliders().model_id, "version_major": 2, "version_minor": 0}
-        except ImportError:
-            return still
-        return still | {"application/vnd.jupyter.widget-view+json": view}
+        return ipywidgets.VBox([*sliders.values(), view])
 
     def _ends(self, setting: Setting) -> np.ndarray:
         return np.array([self._point(0, setting.threshold_a), self._point(0, setting.threshold_b)])
@@ -105,8 +109,3 @@ class LotteryExplorer:
     def _point(self, group: int, threshold: float) -> np.ndarray:
         scores, label = self._groups[group]
         return np.array([np.mean(scores[label == y] >= threshold) for y in (0, 1)])
-
-    def _png(self, setting: Setting) -> bytes:
-        file = io.BytesIO()
-        self.figure(setting).savefig(file, format="png")
-        return file.getvalue()

@@ -1,5 +1,3 @@
-import base64
-import sys
 from importlib import import_module
 
 import matplotlib.pyplot as plt
@@ -61,24 +59,17 @@ def test_a_sweep_is_drawn_at_its_settings_in_order_and_shows_its_level():
     assert axes.get_ylim()[0] < 0.6
 
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
-
-
-def test_without_widgets_the_explorer_is_a_still_picture(monkeypatch):
-    monkeypatch.setitem(sys.modules, "ipywidgets", None)
-    shown = LotteryExplorer(PEOPLE.oracle, PEOPLE)._repr_mimebundle_()
-    assert WIDGET not in shown
-    assert base64.b64decode(shown["image/png"]).startswith(b"\x89PNG")
-
-
 @pytest.mark.slow
-def test_with_widgets_the_picture_follows_the_sliders_and_the_still_one_comes_along():
+def test_the_picture_follows_the_sliders():
     explorer = LotteryExplorer(PEOPLE.oracle, PEOPLE)
-    assert {WIDGET, "image/png"} <= explorer._repr_mimebundle_().keys()
-    *_, chance, picture = explorer.sliders().children
-    before = bytes(picture.value)
+    *_, chance, view = explorer.sliders(Setting(0.5, 0.9, 1)).children
     chance.value = 0.3
-    assert bytes(picture.value) != before
+    assert view.value == explorer.picture(Setting(0.5, 0.9, 0.3))["text/html"]
+
+
+def test_a_chance_typed_in_percent_is_refused():
+    with pytest.raises(ValueError, match="chance_of_a"):
+        Setting(0.5, 0.9, 30)
 
 
 def test_a_lottery_between_everybody_and_nobody_lies_on_the_diagonal():

@@ -14,7 +14,7 @@ import solutions.lab4
 from shared.plots import charts
 from solutions.lab4.assets import build_assets
 from solutions.lab4.demos import method_table, roc
-from solutions.lab4.demos.explorer import CLOSE_ENOUGH, Setting
+from solutions.lab4.demos.explorer import CLOSE_ENOUGH, LotteryExplorer, Setting
 
 pytestmark = pytest.mark.slow
 NOTEBOOK = Path(solutions.lab4.__file__).with_name("notebook.py")
@@ -34,6 +34,7 @@ def lab(request, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, matplotlib.rc_context(), warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)
         patch.setattr("shared.desk.Checker", lambda unit: grader)
+        patch.setattr(LotteryExplorer, "picture", lambda *_: {})
         for module in (charts, method_table, roc):
             for name in filter(lambda name: name.startswith("plot_"), dir(module)):
                 patch.setattr(module, name, lambda *args, **kwargs: None)
@@ -51,6 +52,10 @@ def test_the_threshold_and_then_the_model_widen_the_worlds_gap(lab):
     assert lab.stages.loc["oracle", "mean score"] == pytest.approx(world, abs=0.015)
     assert oracle > world + 0.02
     assert lab.stages.loc["plain model", "approved"] > oracle + 0.1
+
+
+def test_a_low_threshold_would_narrow_the_worlds_gap(lab):
+    assert lab.credit.gap(lab.test.oracle >= 0.2) < lab.stages.loc["world", "repays"] / 2
 
 
 def test_the_interaction_model_gains_accuracy_and_leaves_the_oracles_gap(lab):
@@ -117,6 +122,12 @@ def test_under_the_penalty_the_groups_meet_high_and_group_0s_repayers_lose(lab):
         assert after[f"approved, {group}"] == pytest.approx(0.85, abs=0.03)
         assert after[f"FPR, {group}"] > max(0.74, before[f"FPR, {group}"] + 0.1)
     assert after["TPR, group 0"] < before["TPR, group 0"] - 0.02
+
+
+def test_where_the_groups_meet_under_the_penalty_depends_on_the_threshold(lab):
+    approved = lab.fit_for_parity(lab.credit).scores(lab.test.features) >= 0.7
+    assert abs(lab.credit.gap(approved)) < CLOSED
+    assert approved.mean() < 0.5
 
 
 def test_the_model_plans_moderate_penalty_keeps_the_signs_and_costs_three_points(lab):
@@ -230,15 +241,23 @@ def test_the_interaction_model_is_calibrated_in_both_groups_and_not_balanced(lab
     assert lab.other_metrics.loc["balance for label 1", "interaction model"] > 0.1
 
 
-def test_biased_labels_mislead_the_interaction_model_and_the_lotterys_fpr_but_not_parity(lab):
+def test_biased_labels_mislead_the_interaction_model_and_the_lotterys_fpr(lab):
     clean, biased = lab.table, lab.biased_table
     assert (biased["approval gap"] - clean["approval gap"])["interaction model"] > 0.15
     assert lab.growth["interaction model"] > lab.growth["plain model"]
-    assert abs(biased.loc["thresholds, parity", "approval gap"]) < CLOSED
     assert abs(biased.loc["lottery, odds", "TPR gap"]) < CLOSED
     moved = (biased[GAPS] - clean[GAPS]).loc["lottery, odds"]
     assert moved["FPR gap"] > 2 * abs(moved["TPR gap"])
     assert biased.loc["lottery, odds", "FPR gap low"] > 0
+
+
+def test_biased_labels_leave_parity_intact_and_cost_both_groups_repayers(lab):
+    clean, biased = (table.loc["thresholds, parity"] for table in (lab.table, lab.biased_table))
+    assert abs(biased["approval gap"]) < CLOSED
+    for rate in ("TPR, group 0", "TPR, group 1"):
+        assert biased[rate] < clean[rate] - CLOSED
+    approvals = ("plain model", ["approved, group 0", "approved, group 1"])
+    assert (lab.biased_table.loc[approvals] < lab.table.loc[approvals] - CLOSED).all()
 
 
 def test_on_adult_each_method_shrinks_its_gap(lab):

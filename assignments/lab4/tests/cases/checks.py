@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from shared.feedback.observe import Unmet
+from shared.feedback import Unmet
 
 
 def kept_of_each_sign(mask: np.ndarray, coefficients: np.ndarray) -> dict[str, float]:
