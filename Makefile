@@ -7,17 +7,15 @@
 # make figures       published results, from VECTORS=, WEAT_VECTORS= and WORDSIM=
 # make rehearse      build the Gradescope image in a fresh root, and grade in it (as root)
 # make pythons       install, build and grade on the oldest and newest Python (needs micromamba)
-# make lock          resolve the library versions anew (needs uv)
+# make lock          bring the lock into line with pyproject.toml
 
 PYTHON ?= python3
 VECTORS ?=
 EXTRAS ?= dev
-# PyPI's torch for Linux brings gigabytes of CUDA. Empty this to use PyPI all the same.
-TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+# On Linux, torch comes from PyTorch's CPU index. TORCH_INDEX=URL names another, or none if empty.
 
 BIN := .venv/bin
 LOCK := autograder/build/lock.txt
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c $(LOCK)
 READY := .venv/ready$(if $(filter dev,$(EXTRAS)),,-with-$(EXTRAS))
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 export OMP_NUM_THREADS := 1
@@ -29,14 +27,7 @@ build: $(READY)
 	$(BIN)/fairlab build $(if $(VECTORS),--vectors "$$VECTORS")
 
 $(READY): pyproject.toml $(LOCK)
-	$(PYTHON) -m venv .venv
-ifneq ($(and $(EXTRAS),$(TORCH_INDEX),$(filter Linux,$(shell uname -s))),)
-	$(INSTALL) --no-deps --retries 0 --timeout 10 --index-url $(TORCH_INDEX) torch \
-		|| echo "PyTorch's CPU index cannot be reached, so torch comes from your usual index."
-endif
-	$(INSTALL) -e '.$(if $(EXTRAS),[$(EXTRAS)])'
-	@# pip would compile on one core. Some libraries hold files for another Python, which may fail.
-	$(BIN)/python -m compileall -qq -j 0 -x '/tests/|/transformers/models/' .venv/lib || true
+	$(PYTHON) .ci/install.py '$(EXTRAS)'
 	touch $@
 
 lint: $(READY)
@@ -66,9 +57,11 @@ rehearse: build
 	TORCH_INDEX=$(TORCH_INDEX) benchmarks/rehearse.sh
 
 pythons:
-	.ci/pythons 3.10 3.14
+	.ci/pythons 3.10 3.14 3.15
 
-lock:
-	uv pip compile --quiet --universal --python-version 3.10 --extra dev --no-header --no-annotate \
-		pyproject.toml | grep -Ev '^(nvidia|cuda|triton)' > $(LOCK).new
+# "fewest" gives each library one version, which serves every supported Python.
+lock: $(READY)
+	$(BIN)/uv pip compile --quiet --universal --fork-strategy fewest --python-version 3.11 --extra dev \
+		--no-header --no-annotate pyproject.toml -o $(LOCK)
+	grep -Ev '^(nvidia|cuda|triton)' $(LOCK) > $(LOCK).new
 	mv $(LOCK).new $(LOCK)

@@ -12,25 +12,22 @@ from autograder.units.unit import Unit
 from shared.feedback.cases import CaseSet
 from shared.feedback.suite import CASES_FOLDER
 from shared.feedback.verdict import shares
+from shared.installer import CPU_INDEXES, UV_VERSION
 
 OTTER_CONFIG = {"show_hidden": True, "force_public_test_summary": False}
 
 
 def grader_files(unit: Unit, hidden: dict[str, CaseSet], data: Files) -> Files:
     modules = [*libraries.grader_libraries(unit), *libraries.FOR_RUNNER]
-    light = [
-        {"module": module, "pin": libraries.pinned([module]).split()[0], "index": index}
-        for module, index in libraries.LIGHT_INDEXES.items()
-        if module in modules
-    ]
+    image = libraries.describe_image(unit)
+    setup = render("setup.sh", **image, modules=modules, indexes=CPU_INDEXES, uv=UV_VERSION)
     code = shared_package(unit) | folder_files(BUNDLED / "autograder/runner", "autograder/runner")
     code["autograder/__init__.py"] = b""
     code |= data
     files = {
-        "setup.sh": render("setup.sh", light=light, modules=modules).encode(),
+        "setup.sh": setup.encode(),
         "run_autograder": render("run_autograder").encode(),
-        "requirements.txt": libraries.image_requirements(unit).encode(),
-        "constraints.txt": libraries.LOCK.read_bytes(),
+        "requirements.txt": libraries.as_requirements(image["packages"]).encode(),
         "otter_config.json": json_bytes(OTTER_CONFIG),
         f"{CASES_FOLDER}/grading.json": json_bytes(_grading(unit)),
         **{f"files/{name}": content for name, content in code.items()},

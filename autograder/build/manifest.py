@@ -43,7 +43,7 @@ def manifest(unit: Unit, stub: NotebookNode, answers: list[str]) -> dict[str, An
         "imports": dict(imports),
         "provided": digests(provided),
         "limits": {name: unit.course.settings.limits_of(unit.name, name) for name in answers},
-        "indexes": libraries.LIGHT_INDEXES,
+        **libraries.describe_image(unit),
         "edition": edition.stamp,
         "cells": [asdict(cell) for cell in edition.cells],
         "earlier": [json.loads(earlier.read_bytes())] if earlier.is_file() else [],

@@ -7,99 +7,60 @@ python3 start.py update ZIP   bring in a corrected student zip, and keep your wo
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
-import platform
-import re
 import signal
 import subprocess
 import sys
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
 MANIFEST = "tests/cases/unit.json"
-# Windows allows a path 260 characters, and a library's own files take up to 200 of them.
-LONGEST_WINDOWS_FOLDER = 60
 USE_COLAB = "You can do all of the work on Colab instead: README.md says how."
-
-# What pip's output holds, and what that means. The first that fits is the cause.
-CAUSES = {
-    r"No space left|Errno 28|WinError 112|quota exceeded": (
-        "The disk is full. Free a few gigabytes, and run this again."
-    ),
-    r"[Ll]ong.?[Pp]ath|WinError 206|name too long": (
-        "A path is too long for this system. Move this folder to a short place, such as C:\\labs, "
-        "and run this again."
-    ),
-    r"Retrying \(|ConnectionError|ProxyError|SSLError|timed out": (
-        "pip could not reach its server. Check your connection, VPN or proxy, and run this again."
-    ),
-    r"No matching distribution found for ([\w.=-]+)|Failed (?:to build|building wheel for) (\S+)"
-    r"|metadata-generation-failed": (
-        "There is no ready-made build of {library} for this computer ({computer}), so trying again "
-        "will not help. If your Python is very new or 32-bit, another from python.org may."
-    ),
-}
-
-
-def environment_for(folder: Path, on_windows: bool) -> Path:
-    beside = folder / ".venv"
-    is_too_deep = on_windows and len(str(folder)) > LONGEST_WINDOWS_FOLDER
-    if is_too_deep and not (beside / "installed.txt").exists():
-        return Path.home() / ".fairlab" / hashlib.sha256(os.fsencode(folder)).hexdigest()[:8]
-    return beside
 
 
 def set_up() -> str:
-    """Install the libraries unless they are there, and return the Python that has them."""
-    environment = environment_for(FOLDER, os.name == "nt")
-    python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    wanted = (FOLDER / "requirements.txt").read_text(encoding="utf-8")
-    installed = environment / "installed.txt"
-    if python.exists() and installed.exists() and installed.read_text(encoding="utf-8") == wanted:
-        return str(python)
-    print(f"Installing the libraries into {environment}. This takes a few minutes.", flush=True)
-    if subprocess.call([sys.executable, "-m", "venv", str(environment)]):
-        sys.exit(
-            f"Python could not make it. On Debian or Ubuntu, install python3-venv.\n{USE_COLAB}"
-        )
-    pip = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if sys.platform == "linux":
-        install_light_builds(pip, wanted)
-    done = subprocess.run(
-        [*pip, "--prefer-binary", "-r", "requirements.txt"],
-        stderr=subprocess.PIPE,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        sys.exit(f"{done.stderr[-2000:]}\n{why_not_installed(done.stderr)}\n{USE_COLAB}")
-    installed.write_text(wanted, encoding="utf-8")
+    """Install the libraries that are missing, and return the Python that has them.
+
+    Units with the same pinned versions share one environment, so each installs only what it adds.
+    """
+    manifest = read_manifest(FOLDER)
+    from shared import installer
+
+    environment = installer.home() / manifest["environment"]
+    python, record = installer.python_of(environment), environment / "installed.json"
+    requirements = Path("requirements.txt").read_text(encoding="utf-8")
+    # Each line, under its package's name, since another unit may have put in another version.
+    wanted = {line.partition("==")[0]: line for line in requirements.splitlines()}
+    installed = {}
+    is_usable = installer.is_suitable(python)
+    if is_usable:
+        with suppress(OSError, ValueError):
+            installed = json.loads(record.read_bytes())
+    if not wanted.items() <= installed.items():
+        print(f"Installing the libraries into {environment} ...", flush=True)
+        try:
+            if not is_usable:
+                installer.make_environment(environment)
+            installer.install_cpu_builds(python, manifest["packages"])
+            installer.install(python, ["-r", "requirements.txt"])
+        except installer.InstallError as error:
+            sys.exit(f"{error}\n{USE_COLAB}")
+        record.write_text(json.dumps(installed | wanted), encoding="utf-8")
+    link_for_editors(environment)
     return str(python)
 
 
-def install_light_builds(pip: list[str], wanted: str) -> None:
-    """PyPI's build of some libraries brings gigabytes of GPU code. It is the fallback."""
-    for library, index in read_manifest(FOLDER).get("indexes", {}).items():
-        index = os.environ.get(f"{library.upper()}_INDEX", index)
-        lines = [line for line in wanted.splitlines() if re.split(r"[=; ]", line)[0] == library]
-        if lines and index:
-            command = [*pip, "--no-deps", "--retries=1", "--index-url", index, *lines]
-            subprocess.call(command, stderr=subprocess.DEVNULL)
-
-
-def why_not_installed(output: str) -> str:
-    computer = f"{platform.platform(terse=True)}, {platform.machine()}"
-    for sign, cause in CAUSES.items():
-        if found := re.search(sign, output):
-            return cause.format(
-                library=next(filter(None, found.groups()), "a library"),
-                computer=f"{computer}, Python {platform.python_version()}",
-            )
-    return "The libraries could not be installed. pip's message is above."
+def link_for_editors(environment: Path) -> None:
+    """Make .venv a link to `environment`, where editors such as VS Code look for one."""
+    link = FOLDER / ".venv"
+    with suppress(OSError):  # a folder has that name, or this system allows no links
+        if link.is_symlink():
+            link.unlink()
+        link.symlink_to(environment, target_is_directory=True)
 
 
 def read_manifest(kit: Path) -> dict:
@@ -109,7 +70,7 @@ def read_manifest(kit: Path) -> dict:
 
 
 def update(arguments: list[str]) -> int:
-    """The new zip's own code does the work, so it also serves a folder whose start.py cannot."""
+    """Update a folder with the new zip's own code, which also serves an older start.py."""
     folder = Path.cwd() if Path(MANIFEST).is_file() else FOLDER
     source = Path(" ".join(arguments)).expanduser() if arguments else FOLDER
     with tempfile.TemporaryDirectory() as unzipped:
@@ -129,7 +90,9 @@ def update(arguments: list[str]) -> int:
 
 def open_notebook(options: list[str]) -> int:
     notebook = f"{read_manifest(FOLDER)['unit']}.ipynb"
-    command = [set_up(), "-m", "jupyterlab", *[notebook] * Path(notebook).exists(), *options]
+    if Path(notebook).exists():
+        options = [notebook, *options]
+    command = [set_up(), "-m", "jupyterlab", *options]
     # Ctrl+C reaches Jupyter too, which asks before it stops. Leaving now would kill it.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(command)
