@@ -11,8 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from autograder.build.current_tests import current_tests
 from autograder.classroom.batch import grade_uploads
-from autograder.classroom.current_tests import current_tests
 from autograder.classroom.messages import tell
 from autograder.classroom.opening import opened
 from autograder.classroom.summary import (

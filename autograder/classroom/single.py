@@ -3,8 +3,8 @@
 from pathlib import Path
 from textwrap import indent
 
+from autograder.build.current_tests import current_tests
 from autograder.classroom.batch import sandbox_for
-from autograder.classroom.current_tests import current_tests
 from autograder.course import Course
 from autograder.errors import FairlabError
 from autograder.runner.grade import failed, grade
