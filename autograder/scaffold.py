@@ -1,14 +1,13 @@
-"""`fairlab init` and `fairlab new`: a course, and a unit, to start from."""
+"""Write a new course, or a new unit, for staff to start from."""
 
+import json
 import keyword
 import re
-import secrets
 from pathlib import Path
 
 from autograder.build import templates
-from autograder.build.output import write_files
-from autograder.build.packages import Files, folder_files
-from autograder.course import BUNDLED, Course, bundled_course_file
+from autograder.build.output import Files, folder_files, write_files
+from autograder.course import BUNDLED, SEED_FILE, Course, bundled_course_file, new_seed, read_seed
 from autograder.errors import FairlabError
 from autograder.files import write_atomically
 from autograder.settings import local_timezone
@@ -18,28 +17,32 @@ _FOLDERS = {"solutions": "solutions", "questions": "autograder/questions"}
 
 
 def init_course(folder: Path) -> Path:
+    """Write a course.toml with this machine's time zone and a secret seed, and return its path.
+
+    A folder that has been built in keeps its seed, so that its zips stay current.
+    """
     file = folder / "course.toml"
     if file.exists():
         raise FairlabError(f"{file} is already there. Its seed stays as it is.")
-    text = bundled_course_file().read_text(encoding="utf-8")
-    seed = (
-        f'# Hidden cases are drawn from the seed. Keep it secret.\nseed = "{secrets.token_hex()}"'
-    )
-    text = re.sub(r"(?m)(^#.*\n)*^seed = .*", seed, text)
-    text = re.sub(r"(?m)^(# )?timezone = .*", f'timezone = "{local_timezone()}"', text)
+    seed = read_seed(folder) if (folder / SEED_FILE).exists() else new_seed()
+    # These comments of the bundled file give way to keys.
+    keys = {
+        "# Hidden cases ": f"# Secret: it draws the hidden cases.\nseed = {json.dumps(seed)}",
+        "# timezone = ": f'timezone = "{local_timezone()}"',
+    }
+    lines = bundled_course_file().read_text(encoding="utf-8").split("\n")
+    for start, key in keys.items():
+        lines = [key if line.startswith(start) else line for line in lines]
+    text = "\n".join(lines)
     write_atomically(file, text.encode(), private=True)
     return file
 
 
 def new_unit(course: Course, unit: str, copy: bool) -> list[Path]:
-    """With `copy`, the bundled unit of that name, for the course to change."""
-    if course.folder is None:
+    """Add a starter unit, or with `copy` the bundled unit of that name, and return its folders."""
+    if course.folder is None or not course.has_own_file:
         raise FairlabError("There is no course.toml here. Make a course with: fairlab init DIR")
-    if (
-        not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", unit)
-        or keyword.iskeyword(unit)
-        or unit == "model"
-    ):
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", unit) or keyword.iskeyword(unit):
         raise FairlabError(
             f"`{unit}` cannot name a unit. Use up to 40 lower-case letters, digits and _, "
             "starting with a letter, as in lab9."

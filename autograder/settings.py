@@ -1,4 +1,4 @@
-"""course.toml: its keys, their defaults, and a message for each thing that can be wrong."""
+"""Read course.toml: its keys, their defaults, and a message for each thing that can be wrong."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The sentence that follows "unknown ...": the nearest name, or all of them."""
+    """Return the sentence that follows "unknown ...": the nearest name, or all of them."""
     known = list(known)
     if close := get_close_matches(word.lower(), known, 1):
         return f"Did you mean `{close[0]}`?"
@@ -97,7 +97,7 @@ class UnitSettings(Table):
 class Settings(Table):
     format: int = Field(ge=1)
     name: str = Field(min_length=1, max_length=200)
-    seed: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
+    seed: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)] = ""
     policy: str = ""
     visibility: Visibility = "after_published"
     limits: Limits = Limits()
@@ -132,27 +132,34 @@ class Settings(Table):
         return {"due": due, **policy, **own.late.model_dump(exclude_unset=True)}
 
     def limits_of(self, unit: str, question: str) -> dict[str, Any]:
-        """The course's limits, under the unit's, under the question's."""
+        """Return a question's limits. Its own win over its unit's, and those over the course's."""
         limits, own = self.limits.model_dump(), self.unit(unit)
         for layer in (own.limits, own.question_limits.get(question, Limits())):
             limits |= layer.model_dump(exclude_unset=True)
         return limits
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
+    """Return the text of a small file that staff may have edited."""
     try:
         if path.stat().st_size > MAX_TOML_BYTES:
             raise FairlabError(f"{path} is larger than the limit of {MAX_TOML_BYTES:,} bytes.")
-        return tomli.loads(path.read_text(encoding="utf-8-sig"))
+        return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise FairlabError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (tomli.TOMLDecodeError, RecursionError) as error:
-        raise FairlabError(f"{path} is not valid TOML: {error}.") from None
     except OSError as error:
         raise FairlabError(f"{path} cannot be read: {error.strerror}.") from None
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomli.loads(read_text(path))
+    except (tomli.TOMLDecodeError, RecursionError) as error:
+        raise FairlabError(f"{path} is not valid TOML: {error}.") from None
+
+
 def validated(model: type[Model], data: Any, place: str) -> Model:
+    """Return `data` as a `model`, or raise an error that names `place` and the first bad key."""
     try:
         return model.model_validate(data)
     except ValidationError as error:

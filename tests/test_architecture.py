@@ -13,7 +13,7 @@ import tomli
 from autograder.build.imports import imported
 from tests.support.course import ROOT, UNITS, unzip
 
-SCIENCE = [f"shared.{p}" for p in ("data", "embeddings", "metrics", "mitigation", "plots", "moved")]
+SCIENCE = [f"shared.{p}" for p in ("data", "embeddings", "metrics", "mitigation", "plots")]
 CHECKING = [f"shared.{p}" for p in ("desk", "execution", "feedback", "hints", "notebook")]
 COURSE = ["autograder.course", "autograder.errors", "autograder.settings"]
 # Data goes one way through these stages. Each may import the ones before it.

@@ -53,12 +53,12 @@ def test_build_grade_and_the_guards(way, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     options = {"cwd": empty, "program": environment / "bin/fairlab"}
     fairlab("build", "lab6", **options)
-    assert [path.name for path in empty.iterdir()] == ["dist"]
+    assert {path.name for path in empty.iterdir()} == {"dist", "secret"}
 
     secrets = [
         "solutions/lab6/notebook.py",
         "autograder/course.toml",
-        "autograder/questions/model.py",
+        "autograder/questions/lab6/name_gap.py",
     ]
     assert all((libraries / name).is_file() for name in secrets)
     probe = f"""

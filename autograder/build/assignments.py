@@ -4,18 +4,18 @@ import json
 import math
 import shutil
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from autograder.build.output import write_files
-from autograder.build.packages import Files
+from autograder.build.output import Files, write_files
 from shared.feedback.case_verdict import measured
 from shared.feedback.cases import CaseSet, RecordedCase
 from shared.feedback.suite import CASES_FOLDER, load_checks
 
 
 def stale_files(folder: Path, files: Files) -> list[str]:
-    """The names that differ from `folder` by more than the rounding of another machine."""
+    """Return the names that differ from `folder` by more than another machine's rounding."""
     tests = [*folder.glob("tests/*.py"), *folder.glob("tests/cases/*.json")]
     left_over = {path.relative_to(folder).as_posix() for path in tests} - files.keys()
     checks = load_checks(files.get(f"{CASES_FOLDER}/checks.py", b"").decode())
@@ -24,16 +24,21 @@ def stale_files(folder: Path, files: Files) -> list[str]:
 
 
 def refresh_assignment(folder: Path, files: Files) -> None:
+    """Rewrite the stale files in `folder`, keeping a copy of a notebook that has outputs."""
     stale = stale_files(folder, files)
     for name in stale:
         path = folder / name
         if name not in files:
             path.unlink()
         elif path.is_file() and b'"output_type"' in path.read_bytes():
-            # Someone has worked in this notebook.
-            copies = len(list(folder.glob(f"{path.stem}-worked-*")))
-            shutil.copy(path, path.with_stem(f"{path.stem}-worked-{copies + 1}"))
+            _keep_a_copy(path)
     write_files(folder, {name: files[name] for name in stale if name in files})
+
+
+def _keep_a_copy(worked: Path) -> None:
+    """Copy a notebook that someone has run, under the first name that is free."""
+    names = (worked.with_stem(f"{worked.stem}-worked-{number}") for number in count(1))
+    shutil.copy(worked, next(path for path in names if not path.exists()))
 
 
 def _is_current(path: Path, content: bytes, checks: dict[str, Any]) -> bool:
@@ -51,7 +56,10 @@ def _is_current(path: Path, content: bytes, checks: dict[str, Any]) -> bool:
 
 
 def _as_viewed(data: dict[str, Any], checks: dict[str, Any]) -> Any:
-    """Where several results are right, as with the sign of an SVD, machines may differ in which."""
+    """Return the cases in `data` with each result as the question's view sees it.
+
+    Where several results are right, as with the sign of an SVD, machines may differ in which.
+    """
     cases = CaseSet.from_json(data, checks)
 
     def viewed(value: Any, case: RecordedCase) -> Any:

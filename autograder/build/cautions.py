@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from autograder.build.packages import Files
+from autograder.build.output import Files
 from autograder.build.record import hidden_cases
 from autograder.build.unit_build import UnitBuild
 from autograder.units.question import Question
@@ -17,6 +17,8 @@ from shared.feedback.tables import Table, sort_key
 
 def cautions(kit: UnitBuild, student_zip: Files) -> Iterator[str]:
     yield from _missing_data(kit.unit, student_zip)
+    if kit.has_checked_cases:  # only prose has changed since they passed the checks below
+        return
     for name, hidden in kit.hidden.items():
         question = kit.unit.questions[name]
         yield from dict.fromkeys(_unsteady_draws(kit.unit, question))

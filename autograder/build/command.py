@@ -1,78 +1,96 @@
-"""`fairlab build`: make every unit in memory, then write them all."""
+"""Build a course's units: make each in memory, or take it from the cache, then write them all."""
 
-import os
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.build.assignments import refresh_assignment
+from autograder.build.cache import CacheEntry
 from autograder.build.cautions import cautions
 from autograder.build.contradictions import check_for_contradictions
+from autograder.build.fingerprints import (
+    OtherFiles,
+    answers_fingerprint,
+    digest_of,
+    source_fingerprint,
+)
 from autograder.build.leaks import check_for_leaks
 from autograder.build.notebook import build_notebook, notebook_bytes
-from autograder.build.output import write_files, zip_bytes
+from autograder.build.output import Files, write_files, zip_bytes
+from autograder.build.summary import UnitSummary, summarize
 from autograder.build.unit_build import UnitBuild
 from autograder.course import Course
-from autograder.errors import MissingLibrary
 from autograder.units.load import load_unit
-from autograder.units.unit import Unit, required_points
-from autograder.units.written import read_written
-from autograder.vectors import describe_missing, load_vectors
+from autograder.vectors import vectors_fingerprint
+from shared.embeddings import Embedding
 
 
-def build(course: Course, names: list[str], out: Path, vectors: str | None) -> Iterator[str]:
-    """Yields what the TA should read."""
-    kits, skipped = [], []
-    for name in dict.fromkeys(names or course.units):
-        try:
-            kits.append(UnitBuild(load_unit(course, name)))
-        except MissingLibrary as missing:
-            if names:
-                raise
-            skipped.append(f"\nNot built: {missing}")
-    embedding = load_vectors(vectors) if vectors else None
-    if embedding is not None:
-        yield describe_missing(embedding)
-    files = {}
-    for kit in kits:
-        name = kit.unit.name
-        yield f"Building {name} ..."
-        unchecked = check_for_contradictions(kit)
-        student = kit.student(embedding)
-        check_for_leaks(kit, student)
-        yield from (f"Warning: {caution}" for caution in [*unchecked, *cautions(kit, student)])
-        files[f"{name}/{name}-student.zip"] = zip_bytes(student)
-        files[f"{name}/{name}-autograder.zip"] = zip_bytes(kit.autograder(embedding))
-        solution = build_notebook(kit.unit, solved=True)
-        files[f"{name}/{name}-solution.ipynb"] = notebook_bytes(solution)
-    write_files(out, files)
-    for kit in kits:
-        if course.folder is not None:
-            refresh_assignment(course.folder / "assignments" / kit.unit.name, kit.assignment())
-        yield from _summary(kit.unit, out)
-    yield from skipped
-    if course.has_public_seed:
-        yield "\nThese hidden cases come from the public example seed. For a term: fairlab init DIR"
+@dataclass(frozen=True)
+class BuiltUnit:
+    """What a build makes of one unit."""
+
+    name: str
+    dist: Files  # the two zips and the solution notebook
+    assignment: Files
+    summary: UnitSummary
+
+    def to_files(self) -> Files:
+        return {
+            **{f"dist/{name}": content for name, content in self.dist.items()},
+            **{f"assignment/{name}": content for name, content in self.assignment.items()},
+            "summary.json": self.summary.model_dump_json().encode(),
+        }
+
+    @classmethod
+    def from_files(cls, name: str, files: Files) -> "BuiltUnit":
+        def inside(folder: str) -> Files:
+            return {n.removeprefix(folder): c for n, c in files.items() if n.startswith(folder)}
+
+        summary = UnitSummary(**json.loads(files["summary.json"]))
+        return cls(name, inside("dist/"), inside("assignment/"), summary)
 
 
-def _summary(unit: Unit, out: Path) -> Iterator[str]:
-    prefix = f"{out / unit.name}{os.sep}{unit.name}"
-    yield f"\n{unit.title}"
-    yield f"  For students     {prefix}-student.zip"
-    yield f"  For Gradescope   {prefix}-autograder.zip"
-    yield f"  For staff only   {prefix}-solution.ipynb"
-    extra = sum(item.points for item in unit.code_items if item.optional and unit.extra_credit)
-    beyond = f" (and up to {extra:g} of extra credit)" if extra else ""
-    yield f"  Autograder points: {required_points(unit.code_items):g}{beyond}"
-    yield f"  Outline of the written questions: {required_points(unit.written_items):g} points"
-    for item in unit.written_items:
-        points, note = (0.0, " (optional)") if item.optional else (item.points, "")
-        if item.optional and unit.extra_credit:
-            note = f" (optional, up to {item.points:g} of extra credit)"
-        yield f"    {points:4g}  Written {item.number}. {item.title}{note}"
-    for name, written in read_written(unit.folder / "written.toml").items():
-        if name in unit.items and written.rubric_points != unit.items[name].points:
-            yield (
-                f"  The rubric of `{name}` adds up to {written.rubric_points:g}, and "
-                f"{unit.course.file} makes the question worth {unit.items[name].points:g}. "
-                "Each line of the rubric was scaled to match."
-            )
+def build_unit(course: Course, name: str, vectors: Embedding | None = None) -> BuiltUnit:
+    """Build and check one unit in memory. If nothing that it is made from has changed since an
+    earlier build, return what that one made."""
+    other_files = OtherFiles(course.root_of(name))
+    key = digest_of(
+        {},
+        source_fingerprint(course, name),
+        answers_fingerprint(course),
+        vectors_fingerprint(vectors),
+        str(course.file),  # warnings name it
+    )
+    entry = CacheEntry(name, "build", key, other_files)
+    if files := entry.load():
+        return BuiltUnit.from_files(name, files)
+    with other_files.watching():
+        built = _checked(UnitBuild(load_unit(course, name), vectors, other_files))
+    entry.store(built.to_files())
+    return built
+
+
+def write_units(course: Course, units: Iterable[BuiltUnit], out: Path) -> None:
+    """Write each unit's zips and solution into `out`, and bring assignments/ up to date."""
+    units = list(units)
+    write_files(out, {f"{u.name}/{name}": data for u in units for name, data in u.dist.items()})
+    if course.folder and course.has_own_file:
+        for unit in units:
+            refresh_assignment(course.folder / "assignments" / unit.name, unit.assignment)
+
+
+def _checked(build: UnitBuild) -> BuiltUnit:
+    name = build.unit.name
+    unchecked = check_for_contradictions(build)
+    student = build.student()
+    check_for_leaks(build, student)
+    warnings = [str(warning) for warning in [*unchecked, *cautions(build, student)]]
+    if not warnings:
+        build.keep_cases()
+    dist = {
+        f"{name}-student.zip": zip_bytes(student),
+        f"{name}-autograder.zip": zip_bytes(build.autograder()),
+        f"{name}-solution.ipynb": notebook_bytes(build_notebook(build.unit, solved=True)),
+    }
+    return BuiltUnit(name, dist, build.assignment, summarize(build.unit, warnings))

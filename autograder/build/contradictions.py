@@ -29,6 +29,8 @@ def check_for_contradictions(kit: UnitBuild) -> list[str]:
     _check_names(kit.unit.source)
     # Recording comes first, so that a broken reference is blamed before what is compared with it.
     recorded = [*kit.public.values(), *kit.hidden.values()]
+    if kit.has_checked_cases:  # only prose has changed since they passed the checks below
+        return list(check_examples(kit.unit))
     _check_set_up(kit.unit)
     unchecked = list(check_examples(kit.unit))
     for cases in recorded:

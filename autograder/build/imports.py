@@ -1,17 +1,16 @@
-"""Which modules some code imports, itself or through other files of ours."""
+"""Find the modules that some code imports, itself or through other files of ours."""
 
 import ast
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
-from autograder.build.packages import Files
+from autograder.build.output import Files
 
 _CHECKER = tuple(f"shared/{p}/" for p in ("desk", "execution", "feedback", "hints", "notebook"))
-_FORWARD = re.compile(rb'\bforward\(\s*__name__,\s*"(\w+)",\s*"([\w.]+)"')
 
 
 def imported(tree: ast.AST, package: Sequence[str] = ()) -> Iterator[str]:
-    """Every dotted name that could be a module. `package` is where relative imports start."""
+    """Yield each imported name that could be a module. Relative imports start at `package`."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -22,7 +21,7 @@ def imported(tree: ast.AST, package: Sequence[str] = ()) -> Iterator[str]:
 
 
 def reached_from(names: Iterable[str], files: Files) -> set[str]:
-    """`names`, their packages, and all that those import through the modules in `files`."""
+    """Return `names`, their packages, and all that those import through the modules in `files`."""
     wanted, seen = list(names), set()
     while wanted:
         if not (name := wanted.pop()) or name in seen:
@@ -35,15 +34,13 @@ def reached_from(names: Iterable[str], files: Files) -> set[str]:
     return seen
 
 
-def _needed_by(path: str, source: bytes) -> Iterator[str]:
+@cache
+def _needed_by(path: str, source: bytes) -> list[str]:
     try:
         tree = ast.parse(source)
     except SyntaxError:  # reported, with its line, by whatever imports the file
-        return
+        return []
     if path.startswith(_CHECKER):
         # The checker imports a library inside a function only once an answer has used it.
         tree.body = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-    yield from imported(tree, path.split("/")[:-1])
-    for unit, module in _FORWARD.findall(source):
-        yield f"shared.demos.{unit.decode()}.{module.decode()}"
-        yield f"solutions.{unit.decode()}.demos.{module.decode()}"
+    return list(imported(tree, path.split("/")[:-1]))

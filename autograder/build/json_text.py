@@ -1,4 +1,4 @@
-"""JSON that reads well in a diff."""
+"""Write JSON that reads well in a diff."""
 
 import json
 from typing import Any
@@ -9,7 +9,7 @@ def json_bytes(data: Any, levels: int = 1) -> bytes:
 
 
 def _spread(data: Any, levels: int, indent: str) -> str:
-    """JSON with a line for each item of the top `levels`, so that a diff shows one case a line."""
+    """Return JSON with a line for each item of the top `levels`, so a diff shows a case a line."""
     if not levels or not data or not isinstance(data, dict | list):
         return json.dumps(data)
     keys = [f"{json.dumps(key)}: " if isinstance(data, dict) else "" for key in data]

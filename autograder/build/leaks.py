@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.build.packages import Files
+from autograder.build.output import Files
 from autograder.build.unit_build import UnitBuild
 from autograder.course import BUNDLED, Course
 from autograder.errors import FairlabError
@@ -30,30 +30,31 @@ class _Secret:
     may_be_in_library: bool = False
 
 
-def check_for_leaks(kit: UnitBuild, files: Files) -> None:
-    course = kit.unit.course
-    secrets = [*_hidden_inputs(kit)]
+def check_for_leaks(build: UnitBuild, files: Files) -> None:
+    """Raise an error that names the place, if the student zip's `files` hold a secret."""
+    course = build.unit.course
+    secrets = [*_hidden_inputs(build)]
     for unit in course.units:
         secrets += _answers(course, unit)
     if len(course.settings.seed) >= MIN_SEED:
-        secrets.append(_Secret(_squeezed(course.settings.seed), f"the seed of {course.file}"))
+        secrets.append(_Secret(_squeezed(course.settings.seed), "the course's seed"))
     for name, text in _texts(files):
         in_library = name.startswith("shared/") and not name.startswith("shared/demos/")
         wanted = [secret for secret in secrets if not (in_library and secret.may_be_in_library)]
         for secret, line in _found(wanted, text):
             place = f"{name}, line {line}"
             if ".ipynb" in name:
-                path = kit.unit.source.path
+                path = build.unit.source.path
                 for _, line in _found([secret], read_source(path)):
                     place = f"{path}, line {line}"
             raise FairlabError(
-                f"{kit.unit.name}'s student zip would leak {secret.origin}. It is in {place}. "
+                f"{build.unit.name}'s student zip would leak {secret.origin}. It is in {place}. "
                 "Remove it there, or reword one of the two."
             )
 
 
 def _found(secrets: list[_Secret], text: str) -> Iterator[tuple[_Secret, int]]:
-    """Each secret that `text` holds, with its line. Comments may hold one, or interrupt one."""
+    """Yield each secret in `text`, with its line. Comments may hold one, or interrupt one."""
     lines = [re.sub(r"^[\s#]*(>>>|\.\.\.)?", "", line) for line in text.split("\n")]
     uncommented = [_without_comment(line) for line in text.split("\n")]
     for reading in dict.fromkeys([tuple(lines), tuple(uncommented)]):
@@ -86,7 +87,7 @@ def _answers(course: Course, unit: str) -> Iterator[_Secret]:
 
 
 def _runs(definition: Definition, is_bundled: bool) -> Iterator[_Secret]:
-    """The shortest run of statements from each one that is long enough to be no accident."""
+    """Yield, from each statement on, the shortest run that is long enough to be no accident."""
     is_class = isinstance(definition.node, ast.ClassDef)
     for function in getattr(definition.node, "body", []) if is_class else [definition.node]:
         if not isinstance(function, ast.FunctionDef):
@@ -105,7 +106,7 @@ def _runs(definition: Definition, is_bundled: bool) -> Iterator[_Secret]:
 
 
 def _statements(function: ast.FunctionDef, lines: list[str]) -> list[tuple[int, str]]:
-    """A function's statements as written, each with its line. The head of a loop is one."""
+    """Return a function's statements as written, each with its line. A loop's head is one."""
     body = function.body[bool(ast.get_docstring(function)) :]
     nodes = [node for top in body for node in ast.walk(top) if isinstance(node, ast.stmt)]
     starts = sorted({node.lineno for node in nodes})
@@ -119,8 +120,8 @@ def _statements(function: ast.FunctionDef, lines: list[str]) -> list[tuple[int, 
     return statements
 
 
-def _hidden_inputs(kit: UnitBuild) -> Iterator[_Secret]:
-    for question, cases in kit.hidden.items():
+def _hidden_inputs(build: UnitBuild) -> Iterator[_Secret]:
+    for question, cases in build.hidden.items():
         for case in cases.cases:
             origin = f'the input of {question}\'s hidden case "{case.name}"'
             stored = json.dumps({"args": encode(case.args), "kwargs": encode(case.kwargs)})

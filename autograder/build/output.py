@@ -1,28 +1,47 @@
-"""Write what a build made, so that the last good copy stays whole until the new one is."""
+"""Read, zip and write the sets of files that a build works with."""
 
 import io
+import os
 import tempfile
 import zipfile
 from pathlib import Path
 
-from autograder.build.packages import Files
+from platformdirs import user_cache_path
+
+Files = dict[str, bytes]  # contents, by path with forward slashes
 
 EXECUTABLE = ("setup.sh", "run_autograder", "start.py")
 
 
-def zip_bytes(files: Files) -> bytes:
-    """The same files give the same bytes."""
+def cache_folder() -> Path:
+    """Return the folder in which builds keep their slow parts."""
+    return Path(os.environ.get("FAIRLAB_CACHE") or user_cache_path("fairlab")).absolute()
+
+
+def folder_files(folder: Path, as_name: str) -> Files:
+    """Return the files below `folder`, but for hidden ones and bytecode, under `as_name`."""
+    files = {}
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if name != "__pycache__" and name[0] != "."]
+        for path in (Path(parent, name) for name in names if name[0] != "."):
+            if path.is_file():
+                files[f"{as_name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+    return dict(sorted(files.items()))
+
+
+def zip_bytes(files: Files, compression: int = zipfile.ZIP_DEFLATED) -> bytes:
+    """Return a zip of `files`. The same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):
             entry = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
             entry.external_attr = (0o100755 if name in EXECUTABLE else 0o100644) << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, files[name], compression)
     return buffer.getvalue()
 
 
 def write_files(folder: Path, files: Files) -> None:
-    """Each file is replaced only once all are written. Others in `folder` are left alone."""
+    """Write `files` into `folder`, replacing none until all are on disk. Others are left alone."""
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".building-") as staging:
         for index, content in enumerate(files.values()):

@@ -1,32 +1,21 @@
-"""The Python packages that go into a zip."""
+"""Collect the `shared` package that goes into a unit's zips."""
 
 import re
 from pathlib import Path
 
+from autograder.build.output import Files, folder_files
 from autograder.course import BUNDLED
 from autograder.units.source import as_shipped, read_source
 from autograder.units.unit import Unit
 
-Files = dict[str, bytes]
-
-# Demos that the library forwards to, or that a notebook or other demos import.
-_USED_DEMOS = re.compile(rb"""\bforward\(\s*__name__,\s*"(\w+)"|\bshared\.demos\.(\w+)""")
-
-
-def folder_files(folder: Path, as_name: str) -> Files:
-    files = {}
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.is_file() and not any(p == "__pycache__" or p.startswith(".") for p in parts):
-            files["/".join([as_name, *parts])] = path.read_bytes()
-    return files
+_USED_DEMOS = re.compile(rb"\bshared\.demos\.(\w+)")
 
 
 def shared_package(unit: Unit) -> Files:
-    """`shared`, with the demos that the unit or the library needs in shared/demos/UNIT."""
+    """Return `shared`, with the demos of `unit`, and any that those name, in shared/demos."""
     files = folder_files(BUNDLED / "shared", "shared")
     notebook = as_shipped(read_source(unit.source.path)).encode()
-    wanted = {unit.name} | _demos_named_in({**files, "notebook.py": notebook})
+    wanted = {unit.name} | _demos_named_in({"notebook.py": notebook})
     added: set[str] = set()
     while wanted - added:
         name = min(wanted - added)
@@ -52,4 +41,4 @@ def _demos(unit: Unit, name: str) -> Files:
 
 def _demos_named_in(files: Files) -> set[str]:
     sources = (content for name, content in files.items() if name.endswith(".py"))
-    return {b"".join(found).decode() for text in sources for found in _USED_DEMOS.findall(text)}
+    return {found.decode() for text in sources for found in _USED_DEMOS.findall(text)}

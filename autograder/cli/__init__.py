@@ -8,7 +8,17 @@ from collections.abc import Callable
 
 import typer
 
-from autograder.cli import authoring, grade, grade_class, gradebook, mark, publishing, sample, staff
+from autograder.cli import (
+    authoring,
+    build,
+    grade,
+    grade_class,
+    gradebook,
+    mark,
+    publishing,
+    sample,
+    staff,
+)
 from autograder.errors import FairlabError
 
 app = typer.Typer(
@@ -19,7 +29,7 @@ app = typer.Typer(
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "For instructors: set up a course": [authoring.init, authoring.build, sample.sample],
+    "For instructors: set up a course": [authoring.init, build.build, sample.sample],
     "For TAs: grade and mark": [grade.grade, grade_class.grade_class, mark.mark],
     "For TAs: see and change totals": [
         staff.show,

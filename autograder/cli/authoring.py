@@ -7,7 +7,6 @@ import typer
 
 from autograder.cli.options import (
     CourseFolder,
-    Out,
     Units,
     require_fork,
 )
@@ -21,23 +20,6 @@ def init(folder: Annotated[Path, typer.Argument(help="Where the course will live
 
     print(f"Wrote {init_course(folder)}. Keep it from students: it holds the term's seed.")
     print("Set the course's name and policy there, then run `fairlab build` in that folder.")
-
-
-def build(
-    units: Units = None,
-    out: Out = Path("dist"),
-    vectors: Annotated[
-        str | None,
-        typer.Option(help="A word2vec or GloVe file, a text corpus, or a Hugging Face model."),
-    ] = None,
-    course: CourseFolder = None,
-) -> None:
-    """Write each unit's student zip, autograder zip and solution notebook."""
-    opened = open_course(course)
-    from autograder.build import command
-
-    for line in command.build(opened, units or [], out, vectors):
-        print(line, flush=True)
 
 
 def new(
@@ -65,7 +47,9 @@ def audit(
     require_fork()
     opened = open_course(course)
     from autograder.audit import command
+    from autograder.migrations.imports import require_current_imports
 
+    require_current_imports(opened, units or opened.units)
     passed = []
     for unit in units or opened.units:
         try:

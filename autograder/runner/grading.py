@@ -17,6 +17,7 @@ class Grading(Suite):
         super().__init__(folder)
         settings = self.read("grading.json")
         self.fingerprint: str = settings["fingerprint"]
+        self.seed_digest: str = settings.get("seed_digest", "")
         self.course: str = settings["course"]
         self.visibility: str = settings["visibility"]
         self.extra_credit: bool = settings["extra_credit"]

@@ -109,6 +109,8 @@ class _CourseFolder(MetaPathFinder):
             if module.startswith(f"{parent}."):
                 child = module.removeprefix(f"{parent}.").split(".")[0]
                 path = self.root.joinpath(*parent.split("."), child)
+                if f"{module}.".startswith(f"{parent}.{child}.demos.") and path.is_dir():
+                    return (path / "demos").is_dir()  # a copy without any uses the bundled demos
                 return any(path.glob("*.py")) or path.with_suffix(".py").is_file()
         return False
 

@@ -1,6 +1,6 @@
-"""Real word vectors for a build: from a vector file, a text corpus or a Hugging Face model."""
+"""Load real word vectors for a build: from a vector file, a corpus or a Hugging Face model."""
 
-from autograder.vectors.load import load_vectors
+from autograder.vectors.load import load_vectors, vectors_fingerprint
 from autograder.vectors.missing import describe_missing
 
-__all__ = ["describe_missing", "load_vectors"]
+__all__ = ["describe_missing", "load_vectors", "vectors_fingerprint"]

@@ -1,5 +1,6 @@
 """Work out what `--vectors` names, and load it."""
 
+import hashlib
 import lzma
 import re
 import sys
@@ -85,3 +86,11 @@ def _explained(spec: str) -> Iterator[None]:
         raise FairlabError(f"{start}: the file is cut short or damaged.") from error
     except (OSError, ValueError) as error:
         raise FairlabError(f"{start}: {str(error).rstrip('.')}.") from error
+
+
+def vectors_fingerprint(vectors: Embedding | None) -> str:
+    """Return a digest of the source, words and numbers of `vectors`, or "" for None."""
+    if vectors is None:
+        return ""
+    content = repr([vectors.source, vectors.words]).encode() + vectors.vectors.tobytes()
+    return hashlib.sha256(content).hexdigest()

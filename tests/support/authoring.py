@@ -1,6 +1,8 @@
 """A course with the starter unit, edited and built in this process."""
 
-from autograder.build.command import build
+from typer.testing import CliRunner
+
+from autograder.cli import app
 from autograder.course import open_course
 from autograder.scaffold import new_unit
 from tests.support.course import SEED
@@ -37,7 +39,9 @@ class Author:
         return f"{name}, line {number}"
 
     def build(self, unit="mini"):
-        return "\n".join(build(self.course, [unit], self.folder / "dist", None))
+        return self.build_all(unit)
 
-    def build_all(self):
-        return "\n".join(build(self.course, [], self.folder / "dist", None))
+    def build_all(self, *units):
+        """Run `fairlab build` in this process, and return what it prints."""
+        arguments = ["build", *units, "--course", self.folder, "--out", self.folder / "dist"]
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout

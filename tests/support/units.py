@@ -8,4 +8,4 @@ from autograder.units.load import load_unit
 
 @cache
 def bundled(name):
-    return load_unit(open_course(BUNDLED), name)
+    return load_unit(open_course(BUNDLED).with_seed("the-same-seed-in-every-clone"), name)

@@ -61,8 +61,8 @@ def test_a_second_build_with_no_cache_gives_the_same_bytes(built, unit, tmp_path
     monkeypatch.setenv("FAIRLAB_CACHE", str(tmp_path / "cache"))
     kit = UnitBuild(load_unit(open_course(built.folder), unit))
     second = {
-        f"{unit}-student.zip": zip_bytes(kit.student(None)),
-        f"{unit}-autograder.zip": zip_bytes(kit.autograder(None)),
+        f"{unit}-student.zip": zip_bytes(kit.student()),
+        f"{unit}-autograder.zip": zip_bytes(kit.autograder()),
         f"{unit}-solution.ipynb": notebook_bytes(build_notebook(kit.unit, solved=True)),
     }
     assert {path.name for path in first.iterdir()} == second.keys()

@@ -1,0 +1,69 @@
+"""Find imports in a course's own units that only an earlier release offered."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.build.imports import imported
+from autograder.course import BUNDLED, Course
+from autograder.errors import FairlabError
+
+REPLACEMENTS = {
+    "autograder.questions.model": "autograder.questions",
+    "shared.data.toy_screening": "solutions.lab5.demos.screening",
+    "shared.embeddings.specimens": "solutions.lab5.demos.specimens",
+    "shared.mitigation.adversarial_audit": "solutions.hw3.demos.audit",
+    "shared.mitigation.comparison": "solutions.lab4.demos.comparison",
+    "shared.mitigation.study": "solutions.lab4.demos.study",
+    "shared.plots.adversarial": "solutions.hw3.demos.game_plots",
+    "shared.plots.associations": "solutions.lab5.demos.plots",
+    "shared.plots.method_table": "solutions.lab4.demos.method_table",
+    "shared.plots.roc": "solutions.lab4.demos.roc",
+    "shared.plots.word_geometry": "solutions.hw3.demos.word_plots",
+}
+
+
+@dataclass(frozen=True)
+class OldImport:
+    path: Path
+    line: int
+    module: str  # a key of REPLACEMENTS
+
+
+class OldImports(FairlabError):
+    """A course's units import modules that are gone."""
+
+    def __init__(self, found: list[OldImport]) -> None:
+        self.found = found
+        lines = [
+            f"  {old.path}, line {old.line}: {old.module} is now {REPLACEMENTS[old.module]}"
+            for old in found
+        ]
+        super().__init__("\n".join(["These modules have moved. Change each import:", *lines]))
+
+
+def require_current_imports(course: Course, units: list[str]) -> None:
+    """Raise `OldImports`, with every place, if the course's own copies of `units` have any."""
+    paths = [
+        path
+        for unit in units
+        if (root := course.root_of(unit)) != BUNDLED
+        for folder in ("solutions", "autograder/questions")
+        for path in sorted((root / folder / unit).rglob("*.py"))
+    ]
+    if found := [old for path in paths for old in _old_imports(path)]:
+        raise OldImports(found)
+
+
+def _old_imports(path: Path) -> Iterator[OldImport]:
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError):  # the build reports it
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = [f"{name}." for name in imported(node)]
+            for module in REPLACEMENTS:
+                if any(name.startswith(f"{module}.") for name in names):
+                    yield OldImport(path, node.lineno, module)
