@@ -37,7 +37,7 @@ def check_for_leaks(build: UnitBuild, files: Files) -> None:
     for unit in course.units:
         secrets += _answers(course, unit)
     if len(course.settings.seed) >= MIN_SEED:
-        secrets.append(_Secret(_squeezed(course.settings.seed), "the course's seed"))
+        secrets.append(_Secret(_squeezed(course.settings.seed), "the seed of the course"))
     for name, text in _texts(files):
         in_library = name.startswith("shared/") and not name.startswith("shared/demos/")
         wanted = [secret for secret in secrets if not (in_library and secret.may_be_in_library)]
