@@ -99,6 +99,7 @@ class Settings(Table):
     name: str = Field(min_length=1, max_length=200)
     seed: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)] = ""
     policy: str = ""
+    hand_in: str = Field(default="your course's site", min_length=1, max_length=300)
     visibility: Visibility = "after_published"
     limits: Limits = Limits()
     late: CourseLate = CourseLate()

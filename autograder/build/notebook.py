@@ -1,22 +1,24 @@
-"""The stub notebook and the solution notebook, from one source."""
+"""Write the stub notebook and the solution notebook, from one source."""
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from autograder.build.deadline import deadline_text
 from autograder.build.libraries import grader_libraries
 from autograder.build.templates import render
 from autograder.errors import FairlabError
 from autograder.units.source import Definition, single_imports
 from autograder.units.unit import Unit, required_points
 from shared.feedback.suite import Item
-from shared.notebook.handout import Edition, Original, Role, marks
+from shared.notebook import tags
+from shared.notebook.tags import Role
+from shared.notebook.versions import NotebookVersion, Original
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -31,7 +33,6 @@ except ModuleNotFoundError:
 else:
     grader = Checker("{unit}")
     grader.export()"""
-_GUESS = re.compile(r"""\bgrader\.guess\(\s*["']([^"']+)""")
 
 
 @dataclass(frozen=True)
@@ -41,50 +42,58 @@ class _Cell:
     role: Role = Role.PROVIDED
     key: str = ""
     otter_skips: bool = False
+    is_about_the_course: bool = False  # it states the points, due time or policies
 
 
 def build_notebook(unit: Unit, solved: bool) -> NotebookNode:
-    """The solution has the stub's ids and edition, as a student's finished notebook would."""
-    edition = edition_of(unit)
-    cells = _Writer(unit, solved, edition.stamp).cells()
+    """Return the stub, or the solution. That has the stub's ids, as a student's notebook would."""
+    version = version_of(unit)
     nodes = []
-    repeats: Counter[str] = Counter()
-    for cell, original in zip(cells, edition.cells, strict=True):
-        node = (new_code_cell if cell.kind == "code" else new_markdown_cell)(cell.source)
-        repeats[original.digest] += 1
-        node.id = marks.cell_id(
-            cell.role, cell.key or str(repeats[original.digest]), original.source
+    cells = _Writer(unit, solved, version.stamp).cells()
+    for cell, id in zip(cells, version.ids.values(), strict=True):
+        metadata = {"tags": ["otter_ignore"]} if cell.otter_skips else {}
+        node = {"cell_type": cell.kind, "id": id, "metadata": metadata, "source": cell.source}
+        nodes.append(
+            node | ({"execution_count": None, "outputs": []} if cell.kind == "code" else {})
         )
-        if cell.otter_skips:
-            node.metadata.tags = ["otter_ignore"]
-        nodes.append(node)
-    notebook = new_notebook(cells=nodes, metadata=METADATA)
+    notebook: NotebookNode = nbformat.from_dict(
+        {"cells": nodes, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
+    )
     nbformat.validate(notebook)
     return notebook
 
 
-def edition_of(unit: Unit) -> Edition:
-    """The stub's cells, with a stamp that changes whenever one of them does."""
-    stamp = marks.digest("\n".join(cell.source for cell in _Writer(unit, False, "").cells()))
+def version_of(unit: Unit) -> NotebookVersion:
+    """Return the stub's cells, with a stamp that changes when a question or a lesson does.
+
+    Points, due times and policies do not count, so changing them makes no notebook outdated.
+    """
+    lessons = (cell for cell in _Writer(unit, False, "").cells() if not cell.is_about_the_course)
+    lines = (
+        [cell.source] if cell.kind == "code" else tags.line_digests(cell.source) for cell in lessons
+    )
+    optional = [name for name, item in unit.items.items() if item.optional]
+    stamp = tags.digest("\n".join(chain(*lines, optional)))
     originals = [
-        Original(digest=marks.digest(cell.source), **vars(cell))
-        for cell in _Writer(unit, False, stamp).cells()
+        Original(c.kind, c.role, c.key, tags.digest(c.source), c.source, c.otter_skips)
+        for c in _Writer(unit, False, stamp).cells()
     ]
-    return Edition(stamp, originals)
+    return NotebookVersion(stamp, originals)
 
 
 def notebook_bytes(notebook: NotebookNode) -> bytes:
+    """Return a notebook's file."""
     return f"{nbformat.writes(notebook)}\n".encode()
 
 
 def imports_of(source: str) -> list[tuple[str, str]]:
-    """Each name that a cell's top-level imports bind, with its statement."""
+    """Return each name that a cell's top-level imports bind, with its statement."""
     nodes = (n for n in ast.parse(source).body if isinstance(n, ast.Import | ast.ImportFrom))
     return [pair for node in nodes for pair in single_imports(node)]
 
 
 def headed(unit: Unit, item: Item, prompt: str) -> str:
-    """A question's prompt, with its number and points in the heading."""
+    """Return a question's prompt, with its number and points in the heading."""
     heading, _, rest = prompt.partition("\n")
     worth = f"{item.points:g} point{'s' * (item.points != 1)}"
     if item.optional:
@@ -94,6 +103,8 @@ def headed(unit: Unit, item: Item, prompt: str) -> str:
 
 
 class _Writer:
+    """Turns the cells of a unit's notebook.py into those of the stub or of the solution."""
+
     def __init__(self, unit: Unit, solved: bool, stamp: str) -> None:
         self.unit = unit
         self.solved = solved
@@ -108,12 +119,15 @@ class _Writer:
         facts = {
             "unit": unit,
             "stamp": self.stamp,
+            "deadline": deadline_text(unit.course.settings, unit.name),
             "code_points": required_points(unit.code_items),
             "written_points": required_points(unit.written_items),
             "libraries": grader_libraries(unit),
         }
         yield _Cell("markdown", title.source)
-        yield _Cell("markdown", render("instructions.md", **facts).strip())
+        yield _Cell(
+            "markdown", render("instructions.md", **facts).strip(), is_about_the_course=True
+        )
         yield _Cell("code", render("set_up.py", **facts).strip())
         for cell in rest:
             if "answer" in cell.metadata:
@@ -122,7 +136,7 @@ class _Writer:
                 yield from self._provided(cell.source)
             else:
                 yield from self._prose(cell)
-        yield _Cell("markdown", render("hand_in.md", **facts).strip())
+        yield _Cell("markdown", render("hand_in.md", **facts).strip(), is_about_the_course=True)
         yield _Cell("code", _HAND_IN.format(unit=unit.name), otter_skips=True)
 
     def _prose(self, cell: NotebookNode) -> Iterator[_Cell]:
@@ -132,8 +146,8 @@ class _Writer:
         elif name in self.unit.items:
             prompt = headed(self.unit, self.unit.items[name], cell.source)
             if name in self.unit.written:
-                answer = marks.marked_answer(name, self._written_answer(name))
-                yield _Cell("markdown", marks.marked_prompt(name, prompt), Role.PROMPT, name)
+                answer = tags.tagged_answer(name, self._written_answer(name))
+                yield _Cell("markdown", tags.tagged_prompt(name, prompt), Role.PROMPT, name)
                 yield _Cell("markdown", answer, Role.WRITTEN, name)
             else:
                 yield _Cell("markdown", prompt)
@@ -143,7 +157,7 @@ class _Writer:
 
     def _written_answer(self, name: str) -> str:
         if not self.solved:
-            return marks.PLACEHOLDER
+            return tags.PLACEHOLDER
         written = self.unit.written[name]
         rubric = "\n".join(f"- ({line.points:g}) {line.text}" for line in written.rubric)
         return f"{written.answer.strip()}\n\n**Rubric**\n\n{rubric}"
@@ -167,7 +181,7 @@ class _Writer:
         self.shown.update(text for _, text in imports)
         # Stock otter runs every cell that is not tagged, and answers may need the imports.
         is_set_up = imports and "grader.ready(" not in source
-        guess = _GUESS.search(source)
+        guess = tags.GUESS_CALL.search(source)
         role, key = (Role.GUESS, guess[1]) if guess else (Role.PROVIDED, "")
         yield _Cell("code", source, role, key, otter_skips=not is_set_up)
 

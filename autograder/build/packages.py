@@ -7,6 +7,7 @@ from autograder.build.output import Files, folder_files
 from autograder.course import BUNDLED
 from autograder.units.source import as_shipped, read_source
 from autograder.units.unit import Unit
+from shared.notebook import released
 
 _USED_DEMOS = re.compile(rb"\bshared\.demos\.(\w+)")
 
@@ -14,6 +15,7 @@ _USED_DEMOS = re.compile(rb"\bshared\.demos\.(\w+)")
 def shared_package(unit: Unit) -> Files:
     """Return `shared`, with the demos of `unit`, and any that those name, in shared/demos."""
     files = folder_files(BUNDLED / "shared", "shared")
+    files = {name: content for name, content in files.items() if not _is_other_units(name, unit)}
     notebook = as_shipped(read_source(unit.source.path)).encode()
     wanted = {unit.name} | _demos_named_in({"notebook.py": notebook})
     added: set[str] = set()
@@ -25,6 +27,10 @@ def shared_package(unit: Unit) -> Files:
         files |= demos
     files["shared/demos/__init__.py"] = b'"""The code behind the provided cells."""\n'
     return files
+
+
+def _is_other_units(name: str, unit: Unit) -> bool:
+    return Path(name).parent.name == released.FOLDER.name and Path(name).stem != unit.name
 
 
 def _demos(unit: Unit, name: str) -> Files:

@@ -9,7 +9,7 @@ __all__ = ["Checker"]
 
 
 def __getattr__(name: str) -> Any:
-    """The checker needs NumPy, and an update runs where nothing may be installed yet."""
+    """Import the checker late: it needs NumPy, and an update runs before that is installed."""
     if name != "Checker":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from shared.desk.checker import Checker

@@ -1,4 +1,4 @@
-"""The notebook's last cell, from a terminal: python -m shared.desk [NOTEBOOK]"""
+"""Do what the notebook's last cell does, from a terminal: python -m shared.desk [NOTEBOOK]"""
 
 import argparse
 import sys

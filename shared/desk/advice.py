@@ -1,4 +1,4 @@
-"""Reasons for a failing check that lie outside the answer's logic."""
+"""Find reasons for a failing check that lie outside the answer's logic."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,7 @@ from shared.desk.colab import on_colab
 
 
 def outdated_notice() -> str:
+    """Return what to tell a student whose notebook is of another version than its checks."""
     how = (
         "run `grader.update()` in a new cell"
         if on_colab()
@@ -26,7 +27,7 @@ class HelperFiles:
         self._module_count = 0
 
     def note_imports(self, *_: object) -> None:
-        """Call this after each cell."""
+        """Note when each newly imported module of the student's was saved. Call after each cell."""
         if len(sys.modules) != self._module_count:
             self._module_count = len(sys.modules)
             own = {path.stem for path in Path().iterdir()} - {"shared"}
@@ -40,6 +41,7 @@ class HelperFiles:
                 self._as_imported[name] = (spec, Path(spec.origin), _saved_at(Path(spec.origin)))
 
     def edited(self) -> list[str]:
+        """Return the names of the files that were saved again after they were imported."""
         if "IPython.extensions.autoreload" in sys.modules:
             return []
         self.note_imports()

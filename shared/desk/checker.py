@@ -15,7 +15,10 @@ from shared.desk.kernel import running_shell, say
 from shared.desk.run_all import RunAllGuard
 from shared.feedback.example import Example
 from shared.feedback.suite import Suite, kit_folder
-from shared.notebook.handout import Handout, Role, SavedCell, marks, recognise
+from shared.notebook import tags
+from shared.notebook.cells import Cell
+from shared.notebook.handout import Handout
+from shared.notebook.matching import untouched_code
 
 __all__ = ["Checker", "assert_public"]
 
@@ -48,14 +51,17 @@ class Checker:
             )
 
     def debug(self, question: str, case: str | None = None) -> Example | None:
-        """The smallest public case that your answer fails, or the one named, to try things on."""
+        """Return a public case to try things on: the one named, or the one that the check showed.
+
+        Return None only if the function is not defined.
+        """
         example = self._checks.example(question, case)
         if example is not None:
             print(example)
         return example
 
     def ready(self, *questions: str, data: str | None = None) -> bool:
-        """Whether these answers run, and the file `data` is there. If not, says what is to do."""
+        """Return True if these answers run and the file `data` is there. If not, say what to do."""
         verdicts = {name: self._checks.verdict(name) for name in questions}
         waiting = [
             name
@@ -85,7 +91,7 @@ class Checker:
         Reveal(self._guesses.get(experiment, ""), str(finding).strip()).show()
 
     def data(self, name: str) -> Path:
-        """The path of a file that came in the student zip's data/ folder."""
+        """Return the path of a file that came in the student zip's data/ folder."""
         return self._suite.folder / "data" / name
 
     def export(self, notebook: str | Path | None = None) -> None:
@@ -95,7 +101,7 @@ class Checker:
         export_from_kernel(self._suite, self._names, notebook)
 
     def update(self) -> None:
-        """On Colab: download the corrected notebook, with the work of this one in it."""
+        """On Colab, download the corrected notebook, with the work of this one in it."""
         if colab.on_colab():
             colab.download_updated(self._handout)
         else:
@@ -120,12 +126,12 @@ class Checker:
         return PublicChecks(self._suite, self._names)
 
     def _tell_if_outdated(self) -> None:
-        stamp = self._names.get(marks.EDITION_NAME, "")
+        stamp = self._names.get(tags.STAMP_NAME, "")
         if "_set_up" in self._names and stamp != self._handout.current.stamp:
             say(outdated_notice())
 
     def _blame(self, source: str) -> list[str] | None:
-        """The failing answers that a provided cell may use; None for any other cell."""
+        """Return the failing answers that a provided cell may use, or None for any other cell."""
         if not self._is_past_a_stub():  # then no answer can be the cause
             return None
         if not re.search(r"\bgrader\.(?:ready|reveal)\(", source) and not self._is_provided(source):
@@ -140,6 +146,4 @@ class Checker:
         return False
 
     def _is_provided(self, source: str) -> bool:
-        cells = [SavedCell("code", source)]
-        matches = (recognise(cells, edition, self.unit)[0] for edition in self._handout.editions)
-        return any(match and match.untouched and match.role is Role.PROVIDED for match in matches)
+        return untouched_code([Cell("", "code", source)], self._handout)[0]

@@ -1,29 +1,32 @@
-"""The public checks, on the functions that a notebook's kernel holds."""
+"""Run the public checks on the functions that a notebook's kernel holds."""
 
 from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType
 from typing import Any
 
 from shared.desk.kernel import say
-from shared.desk.patience import TooSlow, patience
 from shared.feedback.example import Example, failing_example
 from shared.feedback.suite import Suite, kit_folder
 from shared.feedback.verdict import Verdict, judge
 from shared.hints import diagnose, search
+from shared.time_limit import TooSlow, time_limit
 
-SECONDS = 30  # for one question's public cases, unless the course allows the grader more
+SECONDS = 30  # of CPU time for one question's cases, unless the course allows the grader more
 
 
 class PublicChecks:
+    """Runs a unit's public cases on the functions among `names`, and remembers the results."""
+
     def __init__(self, suite: Suite, names: Mapping[str, Any]) -> None:
         self.suite = suite
         self.names = names
         self.failing: set[str] = set()  # as each was last tried
+        self._last_shown: dict[str, str] = {}  # the name of a case, by question
         self._endless: dict[str, object] = {}
         self._limits = suite.read("unit.json").get("limits", {})
 
     def verdict(self, question: str) -> Verdict | None:
-        """None if there is no such function yet, or if it does not end."""
+        """Run a question's cases. Return None if it has no function yet, or that does not end."""
         if question not in self.suite.answers:
             raise ValueError(
                 f"No question is called {question!r}. They are: {', '.join(self.suite.answers)}"
@@ -34,7 +37,7 @@ class PublicChecks:
             return None
         cases = self.suite.cases(question)
         try:
-            with patience(self._seconds(question)):
+            with time_limit(self._seconds(question)):
                 outcomes = cases.run(function)
         except TooSlow:
             self._endless[question] = function
@@ -42,10 +45,12 @@ class PublicChecks:
         verdict = judge(cases, outcomes)
         if verdict.passed:
             self.failing.remove(question)
+        elif verdict.failed:
+            self._last_shown[question] = verdict.failed[0].case.name
         return verdict
 
     def report(self, question: str, in_notebook: bool = False) -> tuple[bool, str]:
-        """Whether the answer passes, and what to tell its author."""
+        """Return whether the answer passes, and what to tell its author."""
         self._endless.pop(question, None)  # a helper of it may have been mended
         if (verdict := self.verdict(question)) is None:
             return False, f"{question}: {self._why_not_judged(question)}"
@@ -59,17 +64,20 @@ class PublicChecks:
         return verdict.passed, diagnosis.public_report(failing, debug=in_notebook)
 
     def example(self, question: str, case: str | None) -> Example | None:
-        """A public case with its real arguments. Says why, if there is none to give."""
-        if self.verdict(question) is None and not callable(self.names.get(question)):
+        """Return the named public case, or the one that the check showed when it last failed.
+
+        An answer that never failed gets the smallest case, so that code which uses the result
+        still runs. Return None, and say why, if there is no function to try.
+        """
+        verdict = self.verdict(question)
+        if not callable(function := self.names.get(question)):
             print(f"{question}: {self._why_not_judged(question)}")
             return None
         cases = self.suite.cases(question)
-        if case is None and question in self._endless:
-            case = min(cases.cases, key=lambda each: each.size).name
-        if (found := failing_example(cases, self.names[question], case)) is None:
-            names = ", ".join(f'"{each.name}"' for each in cases.cases)
-            say(f"{question} passes every public case. To get one anyway, add its name: {names}.")
-        return found
+        if verdict and verdict.passed:
+            say(f"{question} passes every public case, this one included.")
+        smallest = min(cases.cases, key=lambda each: each.size).name
+        return failing_example(cases, function, case or self._last_shown.get(question, smallest))
 
     def _passes(self, question: str) -> bool:
         self.verdict(question)
@@ -91,14 +99,14 @@ class PublicChecks:
 
 
 def assert_public(question: str, names: Mapping[str, Any]) -> None:
-    """What an otter test file calls."""
+    """Raise AssertionError unless an answer passes. The otter test files call this."""
     passed, report = PublicChecks(Suite(kit_folder()), names).report(question)
     if not passed:
         raise AssertionError(report)
 
 
 def _reached(function: Any, names: Mapping[str, Any], seen: set[str]) -> Iterator[str]:
-    """The notebook's names that a function or class uses, itself or through its helpers."""
+    """Yield the notebook's names that a function or class uses, itself or through its helpers."""
     parts = vars(function).values() if isinstance(function, type) else [function]
     for part in (part for part in parts if isinstance(part, FunctionType)):
         codes = [part.__code__]

@@ -9,7 +9,7 @@ FILE = "shared/checksums.json"
 
 
 def checksums(files: Mapping[str, bytes]) -> dict[str, str]:
-    """Of the modules among them. Line ends do not count, since git may change those."""
+    """Return a digest of each module. Line ends do not count, since git may change those."""
     return {
         name: hashlib.sha256(b"\n".join(content.splitlines())).hexdigest()[:12]
         for name, content in sorted(files.items())
@@ -18,7 +18,7 @@ def checksums(files: Mapping[str, bytes]) -> dict[str, str]:
 
 
 def changed_modules(kit: Path) -> list[str]:
-    """Those that were edited or added."""
+    """Return the modules of `shared` that were edited or added."""
     if not (kit / FILE).is_file():
         return []
     shipped = json.loads((kit / FILE).read_bytes())

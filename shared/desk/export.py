@@ -1,4 +1,4 @@
-"""The hand-in check: say what the grader will find in a notebook, and write the zip to upload."""
+"""Run the hand-in check: say what the grader will find, and write the zip to upload."""
 
 from pathlib import Path
 from typing import Any
@@ -6,83 +6,92 @@ from typing import Any
 from shared.desk import colab, findings
 from shared.desk.advice import outdated_notice
 from shared.desk.kernel import running_shell, say
-from shared.desk.open_notebook import folders_to_watch, has_a_page, save_open_notebook
-from shared.desk.saved import Copies, Saved, Unusable
+from shared.desk.open_notebook import (
+    folders_to_watch,
+    has_a_page,
+    save_open_notebook,
+    save_when_finished,
+)
+from shared.desk.saved import Copies, SavedNotebook, Unusable
 from shared.desk.upload import upload_files, write_zip
 from shared.execution.rehearsal import rehearse
 from shared.execution.runs import GraderFault
 from shared.feedback.suite import Suite
+from shared.notebook import tags
 from shared.notebook.cells import Unreadable
-from shared.notebook.handout import Handout, marks
+from shared.notebook.handout import Handout
 
 _IN_A_CELL = 'name its file in a new cell: grader.export("my notebook.ipynb")'
 _IN_A_TERMINAL = 'name its file: python3 start.py check "my notebook.ipynb"'
 
 
 def export_from_terminal(suite: Suite, notebook: Path | None) -> bool:
-    """Whether a zip was written, with all that is required done."""
-    handout = Handout.load(suite.folder)
+    """Check a saved notebook. Return True if a zip was written, with all that is required done."""
     try:
-        saved = Saved(notebook, handout) if notebook else _latest(handout, _IN_A_TERMINAL)
-        return _export(suite, saved, f"{saved.path.name} ({saved.when})")
+        saved = _named_or_worked(notebook, Handout.load(suite.folder), _IN_A_TERMINAL)
+        return _export(suite, saved, _as_last_saved(saved))
     except Unusable as problem:
         say(f"No zip was written. {problem}")
         return False
 
 
 def export_from_kernel(suite: Suite, names: dict[str, Any], notebook: str | Path | None) -> None:
+    """Check the open notebook, or the one named. `names` are the kernel's variables."""
     handout = Handout.load(suite.folder)
+    named = Path(notebook) if notebook else None
+    has_page = has_a_page(running_shell()) and not colab.on_colab()
+    folders = [*([named.parent] if named else []), *folders_to_watch(names, suite.folder)]
+    opened = save_open_notebook(folders) if has_page else None
     try:
-        if notebook is None and colab.on_colab():
+        if named is None and colab.on_colab():
             with colab.open_notebook(handout) as saved:
                 _export(suite, saved, "this notebook")
             colab.download(_zip_path(saved))
+        elif opened and (named is None or named.resolve() == opened.resolve()):
+            described = f"this notebook, saved just now as {opened.name}"
+            _export(suite, SavedNotebook(opened, handout), described)
         else:
-            _export_saved(suite, handout, names, Path(notebook) if notebook else None)
+            saved = _named_or_worked(named, handout, _IN_A_CELL)
+            warning = "" if opened else _why_it_may_be_behind(suite, saved, has_page)
+            _export(suite, saved, _as_last_saved(saved), warning)
     except Unusable as problem:
         say(f"No zip was written. {problem}")
+    finally:
+        if opened:
+            save_when_finished()
 
 
-def _export_saved(
-    suite: Suite, handout: Handout, names: dict[str, Any], named: Path | None
-) -> None:
-    is_watched = has_a_page(running_shell()) and not colab.on_colab()
-    folders = [*([named.parent] if named else []), *folders_to_watch(names, suite.folder)]
-    opened = save_open_notebook(folders) if is_watched else None
-    if opened and (named is None or named.resolve() == opened.resolve()):
-        _export(suite, Saved(opened, handout), f"this notebook, saved just now as {opened.name}")
-        return
-    saved = Saved(named, handout) if named else _latest(handout, _IN_A_CELL)
-    described = f"{saved.path.name} ({saved.when})"
-    warning = ""
-    if not opened and (ahead := _last_run_but_not_saved(suite, saved)):
-        warning = f"the saved file is behind. It lacks what you last ran for {', '.join(ahead)}."
-    elif not opened and is_watched:
-        warning = (
-            f"the open notebook could not be saved from here, so the zip holds {described}, and "
-            "nothing that you typed later."
+def _named_or_worked(named: Path | None, handout: Handout, how_to_name: str) -> SavedNotebook:
+    if named:
+        return SavedNotebook(named, handout)
+    return Copies.in_folder(Path(), handout).the_worked_one(how_to_name)
+
+
+def _as_last_saved(saved: SavedNotebook) -> str:
+    return f"{saved.path.name} as it was last saved"
+
+
+def _why_it_may_be_behind(suite: Suite, saved: SavedNotebook, has_page: bool) -> str:
+    if ahead := _last_run_but_not_saved(suite, saved):
+        return f"the saved file is behind. It lacks what you last ran for {', '.join(ahead)}."
+    if has_page:
+        return (
+            "the open notebook could not be saved from here, so the zip holds "
+            f"{_as_last_saved(saved)}, and nothing that you typed later."
         )
-    _export(suite, saved, described, warning)
+    return ""
 
 
-def _latest(handout: Handout, how_to_name: str) -> Saved:
-    copies = Copies.in_folder(Path(), handout)
-    saved = copies.latest(how_to_name)
-    if others := [other.path.name for other in copies.readable if other is not saved]:
-        say(f"{saved.path.name} is the newest copy with work in it. Left out: {', '.join(others)}.")
-    return saved
-
-
-def _last_run_but_not_saved(suite: Suite, saved: Saved) -> list[str]:
-    """The answers whose cell, as the kernel last ran it, is not in the file."""
+def _last_run_but_not_saved(suite: Suite, saved: SavedNotebook) -> list[str]:
+    """Return the answers whose cell, as the kernel last ran it, is not in the file."""
     shell = running_shell()
     history = shell.history_manager.input_hist_raw if shell else []
-    kept = {marks.digest(cell.source) for cell in saved.cells}
+    kept = {tags.digest(cell.source) for cell in saved.cells}
     last = {name: text for text in history for name in suite.questions if f"def {name}(" in text}
-    return [name for name, text in last.items() if marks.digest(text) not in kept]
+    return [name for name, text in last.items() if tags.digest(text) not in kept]
 
 
-def _export(suite: Suite, saved: Saved, described: str, warning: str = "") -> bool:
+def _export(suite: Suite, saved: SavedNotebook, described: str, warning: str = "") -> bool:
     say(f"Checking {described} ...")
     print(flush=True)
     upload = _zip_path(saved)
@@ -98,23 +107,24 @@ def _export(suite: Suite, saved: Saved, described: str, warning: str = "") -> bo
             "this work. If this happens again, upload the notebook itself."
         ) from None
     print()
-    risks = list(findings.risks(suite, saved, rehearsal, files))
+    risks = list(findings.risks(suite, rehearsal))
     for risk in risks:
         print(f"WARNING: {risk}\n")
     if saved.handout.is_outdated(cell.source for cell in saved.cells):
         say(outdated_notice())
     say(f"Wrote {upload.name}, with {', '.join(files)}.")
+    place = suite.read("unit.json")["hand_in"]
     if warning:
         say(f"WARNING: {warning}")
         say("Before you upload, save the notebook (Ctrl+S) and run this cell again.")
     elif risks:
         say("Deal with each warning before you upload it, or it may cost you points.")
     elif done:
-        say("Upload it to Gradescope, where the hidden checks run.")
+        say(f"Upload it to {place}. The hidden checks run after that.")
     else:
-        say("You can upload it to Gradescope as it is, for the points of what is done.")
+        say(f"You can upload it to {place} as it is, for the points of what is done.")
     return done and not risks
 
 
-def _zip_path(saved: Saved) -> Path:
+def _zip_path(saved: SavedNotebook) -> Path:
     return saved.path.with_name(f"{saved.handout.unit}-upload.zip")

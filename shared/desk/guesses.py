@@ -21,6 +21,8 @@ _ROW = (
 
 @dataclass(frozen=True, repr=False)
 class Reveal:
+    """A guess and a finding, which a notebook shows side by side, each under its title."""
+
     guess: str
     finding: str
 

@@ -1,4 +1,4 @@
-"""The notebook's kernel, if there is one, and lines for the student to read."""
+"""Find the notebook's kernel, and print lines for the student to read."""
 
 import sys
 from textwrap import fill
@@ -8,7 +8,7 @@ WIDTH = 96  # JupyterLab breaks a longer line in the middle of a word
 
 
 def running_shell() -> Any:
-    """IPython's shell, or None. Outside a notebook IPython is not imported for this."""
+    """Return IPython's shell, or None. Outside a notebook IPython is not imported for this."""
     ipython = sys.modules.get("IPython")
     return ipython and ipython.get_ipython()
 

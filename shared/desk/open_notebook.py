@@ -5,7 +5,6 @@ last cell shows a random number and asks the page to save. The file that then ho
 the open notebook, with all that was typed before.
 """
 
-import json
 import os
 import secrets
 import time
@@ -13,6 +12,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from shared.notebook.cells import read_notebook
 
 SECONDS_TO_SAVE = 30
 
@@ -25,13 +26,13 @@ document.body.dispatchEvent(new KeyboardEvent("keydown", keys));
 
 
 def has_a_page(shell: Any) -> bool:
-    """Whether someone has the notebook open. A program that runs one allows no input()."""
+    """Return True if someone has the notebook open. A program that runs one allows no input()."""
     request = getattr(shell, "parent_header", None) or {}
     return bool(request.get("content", {}).get("allow_stdin"))
 
 
 def save_open_notebook(folders: Iterable[Path]) -> Path | None:
-    """The notebook's file, once it is saved in or just below one of `folders`."""
+    """Have the page save, and return the file if it is in or just below one of `folders`."""
     from IPython.display import display
 
     folders = list(folders)
@@ -55,8 +56,20 @@ def save_open_notebook(folders: Iterable[Path]) -> Path | None:
             output.update({"text/plain": ""}, raw=True)
 
 
+def save_when_finished() -> None:
+    """Have the page save once more, so that the file holds the report and not our request."""
+    from IPython.display import display
+
+    script = f"setTimeout(() => {{{_SAVE}}}, 1500);"
+    output = display(
+        {"application/javascript": script, "text/plain": ""}, raw=True, display_id=True
+    )
+    time.sleep(0.5)  # for the page to run it. Were it saved, it would run on every opening
+    output.update({"text/plain": ""}, raw=True)
+
+
 def folders_to_watch(names: dict[str, Any], kit: Path) -> list[Path]:
-    """The kernel's folder, the kit's, and those where VS Code or Jupyter first had the notebook."""
+    """Return the kernel's folder, the kit's, and any where the editor first had the notebook."""
     hints = [names.get("__vsc_ipynb_file__"), os.environ.get("JPY_SESSION_NAME")]
     folders = [Path.cwd(), kit, *(Path(hint).parent for hint in hints if hint)]
     return list(dict.fromkeys(folder.resolve() for folder in folders))
@@ -73,9 +86,9 @@ def _saved_times(folders: list[Path]) -> dict[Path, tuple[int, int]]:
 
 
 def _holds(path: Path, number: str) -> bool:
-    """False too while the file is half written."""
+    """Return True if a file is a whole notebook with this number in it."""
     try:
         content = path.read_bytes()
-        return number.encode() in content and bool(json.loads(content))
+        return number.encode() in content and bool(read_notebook(content).cells)
     except (OSError, ValueError):
         return False

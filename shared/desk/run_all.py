@@ -17,6 +17,8 @@ Blame = Callable[[str], Collection[str] | None]
 
 
 class RunAllGuard:
+    """Hooks into a shell, and turns the error of a provided cell into a message."""
+
     def __init__(self, shell: Any, blame: Blame) -> None:
         self.blame = blame
         self.source = ""

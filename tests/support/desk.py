@@ -5,7 +5,12 @@ import json
 import zipfile
 from pathlib import Path
 
-from shared.notebook.handout import Edition, Handout, Original, Role, marks
+from shared.notebook import tags
+from shared.notebook.cells import notebook_cells
+from shared.notebook.handout import Handout
+from shared.notebook.tags import Role
+from shared.notebook.versions import NotebookVersion, Original
+from shared.notebook.writing import read_writing
 from tests.support.notebooks import Notebook
 
 RELEASED_ZIP = Path(__file__).parents[1] / "release/desk/lab4-student.zip"
@@ -19,6 +24,7 @@ CELLS = [
     ("markdown", Role.PROVIDED, "", "# A small unit\n\nIt measures the gap between two groups."),
     ("code", Role.PROVIDED, "", 'NOTEBOOK_EDITION = "{stamp}"\n\ndef _set_up(): pass'),
     ("code", Role.ANSWER, "gap", STUB),
+    ("markdown", Role.PROVIDED, "", "We draw the rates.\n\n**Predict.** How wide is the gap?"),
     ("code", Role.GUESS, "size", 'grader.guess("size", "")'),
     (
         "code",
@@ -32,17 +38,17 @@ CELLS = [
         "why",
         "### Written 1. Why a gap? (2 points)\n\nSay where it is from.",
     ),
-    ("markdown", Role.WRITTEN, "why", marks.PLACEHOLDER),
+    ("markdown", Role.WRITTEN, "why", tags.PLACEHOLDER),
     (
         "markdown",
         Role.PROMPT,
         "who",
         "### Written 2. Who pays? (3 points)\n\nName them, and the cost.",
     ),
-    ("markdown", Role.WRITTEN, "who", marks.PLACEHOLDER),
+    ("markdown", Role.WRITTEN, "who", tags.PLACEHOLDER),
     ("markdown", Role.PROVIDED, "", "## Part 2. Mending\n\nNow we try to close what we measured."),
     ("markdown", Role.PROMPT, "how", "### Written 3. How to mend it (1 point)\n\nPick one method."),
-    ("markdown", Role.WRITTEN, "how", marks.PLACEHOLDER),
+    ("markdown", Role.WRITTEN, "how", tags.PLACEHOLDER),
     ("markdown", Role.PROVIDED, "", "## Hand in\n\nRun the next cell, and upload what it writes."),
 ]
 
@@ -53,15 +59,16 @@ def small_unit(rewording=None, without=()):
     for kind, role, key, source in CELLS:
         for old, new in (rewording or {}).items():
             source = source.replace(old, new)
-        mark = {Role.PROMPT: marks.marked_prompt, Role.WRITTEN: marks.marked_answer}.get(role)
-        source = mark(key, source) if mark else source
-        source = source.replace("{stamp}", stamp := marks.digest(repr([rewording, without])))
+        tag = {Role.PROMPT: tags.tagged_prompt, Role.WRITTEN: tags.tagged_answer}.get(role)
+        source = tag(key, source) if tag else source
+        source = source.replace("{stamp}", stamp := tags.digest(repr([rewording, without])))
         if key not in without:
-            originals.append(Original(kind, role, key, marks.digest(source), source))
+            originals.append(Original(kind, role, key, tags.digest(source), source))
+    version = NotebookVersion(stamp, originals)
     cells = [
         {
             "cell_type": cell.kind,
-            "id": marks.cell_id(cell.role, cell.key or "1", cell.source),
+            "id": version.ids[cell],
             "metadata": {},
             "source": cell.source,
             **({"outputs": [], "execution_count": None} if cell.kind == "code" else {}),
@@ -69,7 +76,21 @@ def small_unit(rewording=None, without=()):
         for cell in originals
     ]
     stub = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
-    return Handout("small", [Edition(stamp, originals)]), Notebook(json.dumps(stub))
+    return Handout("small", [version]), Notebook(json.dumps(stub))
+
+
+def read(notebook, handout=None, files=None):
+    """What the student wrote in a notebook, which is the small unit's unless `handout` is given."""
+    cells = notebook_cells(bytes(notebook))
+    return read_writing(cells, handout or small_unit()[0], (files or {}).get)
+
+
+def texts(writing):
+    return {key: answer.text for key, answer in writing.answers.items()}
+
+
+def other_texts(writing):
+    return [other.part.text for other in writing.other_text]
 
 
 def released_notebook():
@@ -79,9 +100,9 @@ def released_notebook():
 
 def answer_all(notebook):
     """Type "Answer 1.", "Answer 2." and so on in place of the placeholders."""
-    cells = [cell for cell in notebook.cells if marks.PLACEHOLDER in cell["source"]]
+    cells = [cell for cell in notebook.cells if tags.PLACEHOLDER in cell["source"]]
     for number, cell in enumerate(cells, 1):
-        cell["source"] = cell["source"].replace(marks.PLACEHOLDER, f"Answer {number}.")
+        cell["source"] = cell["source"].replace(tags.PLACEHOLDER, f"Answer {number}.")
     return notebook
 
 

@@ -1,4 +1,4 @@
-"""What `start.py update` runs, in the new kit: python -m shared.desk.update FOLDER"""
+"""Update a folder. `start.py update` runs, in the new kit: python -m shared.desk.update FOLDER"""
 
 import sys
 from pathlib import Path

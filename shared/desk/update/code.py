@@ -4,11 +4,13 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
+from shared.notebook.cells import statements_of
+
 _STUB_BODY = re.compile(r"^ +(?:# Replace the next line.*\n +)?raise NotImplementedError", re.M)
 
 
 def under_new_stub(answer: str, old_stub: str, new_stub: str) -> str | None:
-    """The student's body below the corrected docstring and helpers; None if that is not safe."""
+    """Return the student's code below the corrected docstring, or None if that is not safe."""
     old_head, *old_rest = _STUB_BODY.split(old_stub, maxsplit=1)
     new_head, *new_rest = _STUB_BODY.split(new_stub, maxsplit=1)
     if not answer.startswith(old_head) or old_rest != new_rest:
@@ -19,7 +21,7 @@ def under_new_stub(answer: str, old_stub: str, new_stub: str) -> str | None:
 
 
 def lost_imports(old: Iterable[str], new: Iterable[str], own: Iterable[str]) -> list[str]:
-    """The imports that the provided cells no longer make, and that the student's code uses."""
+    """Return the imports that the student's code uses, and provided cells no longer make."""
     still_there = {name for source in new for name, _ in _imports(source)}
     used = set(re.findall(r"\w+", "\n".join(own)))
     lost = (line for source in old for name, line in _imports(source) if name in used - still_there)
@@ -27,8 +29,8 @@ def lost_imports(old: Iterable[str], new: Iterable[str], own: Iterable[str]) -> 
 
 
 def _signatures(source: str) -> Iterator[tuple[str, ...]]:
-    """Each name that a cell defines, with the names of its arguments."""
-    for node in _statements(source):
+    """Yield each name that a cell defines, with the names of its arguments."""
+    for node in statements_of(source):
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             arguments = [arg.arg for arg in ast.walk(node) if isinstance(arg, ast.arg)]
             yield (node.name, *arguments)
@@ -37,16 +39,9 @@ def _signatures(source: str) -> Iterator[tuple[str, ...]]:
 
 
 def _imports(source: str) -> Iterator[tuple[str, str]]:
-    for node in _statements(source):
+    for node in statements_of(source):
         if isinstance(node, ast.Import | ast.ImportFrom):
             origin = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""
             for alias in node.names:
                 name = alias.asname or alias.name.partition(".")[0]
                 yield name, f"{origin}import {ast.unparse(alias)}"
-
-
-def _statements(source: str) -> list[ast.stmt]:
-    try:
-        return ast.parse(source).body
-    except (SyntaxError, ValueError):  # a magic, or code that is not finished
-        return []

@@ -1,64 +1,63 @@
 """Replace a folder's provided files, after a backup, and carry the work into the new notebook."""
 
+import hashlib
 import json
 import shutil
-from filecmp import cmp
 from itertools import count
 from pathlib import Path
 
+from shared.desk import checksums
+from shared.desk.files import write_whole
 from shared.desk.kernel import say
-from shared.desk.saved import Copies, Saved, Unusable
+from shared.desk.saved import Copies, SavedNotebook, Unusable
 from shared.desk.update.merge import merge
-from shared.notebook.handout import Handout
-from shared.notebook.handout.editions import MANIFEST, stamps_in
+from shared.notebook import tags
+from shared.notebook.handout import MANIFEST, Handout
+from shared.notebook.tags import Role
 
 # A module left over from an earlier zip could hide a new one, so these are replaced whole.
 _OURS_ALONE = ("shared", "tests")
 _BESIDE_THE_STUDENTS = ("data", "README.md", "requirements.txt", "start.py")
+# A zip has no date, so that builds can be reproduced. The folder lists those that it has left.
+_REPLACED_ZIPS = ".replaced-zips"
 
 
 def update_folder(folder: Path, new_kit: Path) -> None:
-    """If both are one folder, only its notebooks are brought up to date."""
+    """Update `folder` from an unzipped student zip. If they are one, update only its notebooks."""
     handout = _known_to_both(folder, new_kit)
-    if not new_kit.samefile(folder) and any(
-        saved.work for saved in Copies.in_folder(new_kit, handout).readable
-    ):
-        raise Unusable(
-            f"{new_kit} has work in it. Run the update in the folder that has your work, and name "
-            "the corrected zip."
-        )
+    if not new_kit.samefile(folder):
+        _check_is_a_correction(folder, new_kit, handout)
     copies = Copies.in_folder(folder, handout)
-    outdated = [saved for saved in copies.readable if not _is_current(saved)]
-    merged = {saved.path: merge(saved) for saved in outdated}
+    merged = {saved: merge(saved) for saved in copies.readable if not _is_current(saved)}
     new_files, old_files = _provided_files(new_kit), _provided_files(folder)
-    changed = [
-        n for n in new_files if n not in old_files or not cmp(folder / n, new_kit / n, False)
-    ]
-    gone = [n for n in old_files - new_files if n.parts[0] in _OURS_ALONE]
+    changed = [name for name, digest in new_files.items() if old_files.get(name) != digest]
+    gone = [name for name in old_files.keys() - new_files.keys() if name.parts[0] in _OURS_ALONE]
     stub = Path(f"{handout.unit}.ipynb")
     lacks_notebook = not (copies.readable or (folder / stub).exists()) and (new_kit / stub).exists()
-    for problem in copies.problems.values():
+    for problem in copies.problems:
         say(f"{problem} It is left as it is.")
     if not (merged or changed or gone or lacks_notebook):
         say("This folder is up to date.")
         return
 
     backup = next(path for n in count(1) if not (path := folder / f"backup-{n}").exists())
-    for saved in outdated:
-        _write(backup / f"{saved.path.stem}-before-update.ipynb", saved.content)
-    for name in {*changed, *gone} & old_files:
-        _write(backup / "files" / name, (folder / name).read_bytes())
-    for path, (notebook, notes) in merged.items():
-        _write(path, f"{json.dumps(notebook, indent=1)}\n".encode())
-        say(f"{path.name} is updated, and has your work in it.")
-        for note in notes:
-            say(note, indent="  ")
+    for saved in merged:
+        write_whole(backup / f"{saved.path.stem}-before-update.ipynb", saved.content)
+    for name in {*changed, *gone} & old_files.keys():
+        write_whole(backup / "files" / name, (folder / name).read_bytes())
+    replaced = {*_replaced_zips(folder), _zip_digest(folder)} - {_zip_digest(new_kit)}
+    write_whole(folder / _REPLACED_ZIPS, "\n".join(sorted(replaced)).encode())
+    for saved, (notebook, changes) in merged.items():
+        write_whole(saved.path, f"{json.dumps(notebook, indent=1)}\n".encode())
+        say(f"{saved.path.name} is updated, and has your work in it.")
+        for change in changes:
+            say(str(change), indent="  ")
     if lacks_notebook:
         shutil.copyfile(new_kit / stub, folder / stub)
     for name in gone:
         (folder / name).unlink()
     for name in changed:
-        _write(folder / name, (new_kit / name).read_bytes())
+        write_whole(folder / name, (new_kit / name).read_bytes())
     _remove_leftovers(folder)
     if changed or gone:
         say(f"{len(changed) + len(gone)} provided files are updated.")
@@ -68,36 +67,67 @@ def update_folder(folder: Path, new_kit: Path) -> None:
 
 
 def _known_to_both(folder: Path, new_kit: Path) -> Handout:
-    """The new handout, with the one that the folder's notebook came from among its editions."""
+    """Return the new handout, with the version that the folder's notebook came from added."""
     new = Handout.load(new_kit)
     if not (folder / MANIFEST).is_file():
         return new
     old = Handout.load(folder)
     if old.unit != new.unit:
         raise Unusable(f"That zip is {new.unit}'s, and {folder} is {old.unit}'s folder.")
-    return Handout(new.unit, [*new.editions, *old.editions])
+    return Handout(new.unit, [*new.versions, old.current])
 
 
-def _is_current(saved: Saved) -> bool:
-    return saved.handout.current.stamp in stamps_in(cell.source for cell in saved.cells)
+def _check_is_a_correction(folder: Path, new_kit: Path, handout: Handout) -> None:
+    if any(saved.answer_count for saved in Copies.in_folder(new_kit, handout).readable):
+        raise Unusable(
+            f"{new_kit} has work in it. Run the update in the folder that has your work, and name "
+            "the corrected zip."
+        )
+    if _zip_digest(new_kit) in _replaced_zips(folder) - {_zip_digest(folder)}:
+        raise Unusable(
+            "That zip is older than this folder, which was updated from it before. If your course "
+            f"has gone back to it, delete the file {_REPLACED_ZIPS} and run the update again."
+        )
 
 
-def _provided_files(kit: Path) -> set[Path]:
+def _is_current(saved: SavedNotebook) -> bool:
+    """Return True if a notebook has the current questions, and states the current due time."""
+    current = saved.handout.current
+    if saved.handout.is_outdated(cell.source for cell in saved.cells):
+        return False
+    # An id holds the digest of the cell as it was handed out.
+    kept = {text for c in saved.cells for text in (tags.digest(c.source), c.id.rpartition("-")[2])}
+    prose = (
+        cell for cell in current.cells if cell.kind != "code" and cell.role is not Role.WRITTEN
+    )
+    return all(cell.digest in kept for cell in prose)
+
+
+def _provided_files(kit: Path) -> dict[Path, str]:
+    """Return the digest of each file that a student zip brings, but for the notebook."""
     tops = [kit / name for name in (*_OURS_ALONE, *_BESIDE_THE_STUDENTS)]
     paths = [path for top in tops for path in [top, *top.rglob("*")] if path.is_file()]
-    return {path.relative_to(kit) for path in paths if "__pycache__" not in path.parts}
+    return {
+        path.relative_to(kit): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in paths
+        if "__pycache__" not in path.parts
+    }
 
 
-def _write(path: Path, content: bytes) -> None:
-    """The file is whole at every moment."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+def _zip_digest(kit: Path) -> str:
+    """Return a digest of the notebook, cases and library of the zip that a folder came from."""
+    paths = [*sorted(kit.glob("tests/cases/*.*")), *kit.glob(checksums.FILE)]
+    ours = (path for path in paths if not path.name.startswith("."))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in ours)).hexdigest()
+
+
+def _replaced_zips(folder: Path) -> set[str]:
+    path = folder / _REPLACED_ZIPS
+    return set(path.read_text(errors="replace").split()) if path.is_file() else set()
 
 
 def _remove_leftovers(folder: Path) -> None:
-    """Compiled modules and emptied packages, which Python might still import."""
+    """Remove compiled modules and emptied packages, which Python might still import."""
     for top in _OURS_ALONE:
         for path in sorted((folder / top).rglob("*"), reverse=True):
             if path.name == "__pycache__" or (path.is_dir() and not any(path.iterdir())):

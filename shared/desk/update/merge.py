@@ -1,206 +1,205 @@
-"""The corrected notebook, with a student's answers, guesses, edits and added cells in it."""
+"""Carry a student's answers, guesses, edits and added cells into a corrected notebook."""
 
 import re
 from dataclasses import dataclass, field, replace
 
-from shared.desk.saved import Saved
+from shared.desk.saved import SavedNotebook
+from shared.desk.update.changes import Change, ChangeKind
 from shared.desk.update.code import lost_imports, under_new_stub
-from shared.notebook.handout import Match, Original, Role, SavedCell, marks, recognise
-from shared.notebook.handout.document import Json, table
-from shared.notebook.handout.editions import stamps_in
-from shared.notebook.written.pieces import pieces
-from shared.notebook.written.places import find_places
-from shared.notebook.written.wording import added_lines, typed_in_answer, typed_in_prompt
+from shared.notebook import tags
+from shared.notebook.cells import Cell, Json, as_dict
+from shared.notebook.matching import MatchedCell, match_to_version
+from shared.notebook.tags import Role
+from shared.notebook.versions import Original
 
 
-@dataclass
+@dataclass(eq=False)
 class _Slot:
     """A cell of the corrected notebook, and the student's cells that go around it."""
 
     original: Original
-    filled: SavedCell | None = None  # the student's cell that takes its place
-    before: list[SavedCell] = field(default_factory=list)
-    after: list[SavedCell] = field(default_factory=list)
+    filled: Cell | None = None  # the student's cell that takes its place
+    before: list[Cell] = field(default_factory=list)
+    after: list[Cell] = field(default_factory=list)
 
 
-def merge(saved: Saved) -> tuple[Json, list[str]]:
-    """The new notebook, and what the student should know about it."""
+def merge(saved: SavedNotebook) -> tuple[Json, list[Change]]:
+    """Return the corrected notebook with the student's work in it, and what they should look at."""
     merger = _Merger(saved)
-    notebook = {**saved.notebook, "cells": merger.cells(), "nbformat": 4, "nbformat_minor": 5}
-    return notebook | {"metadata": table(notebook.get("metadata"))}, merger.notes
+    metadata = as_dict(saved.stored.get("metadata"))
+    notebook = {"cells": merger.cells(), "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return notebook, list(dict.fromkeys(merger.changes))
 
 
 class _Merger:
-    def __init__(self, saved: Saved) -> None:
-        unit, edition, current = saved.handout.unit, saved.edition, saved.handout.current
-        self.old = pieces(saved.cells, edition)
-        self.matches = recognise(self.old, edition, unit)
-        self.slots = [_Slot(original) for original in current.cells]
-        self.notes: list[str] = []
-        # Unless we have the edition that it came from, staff's changes look like the student's.
-        stamps = stamps_in(cell.source for cell in self.old) or {""}
-        self.knows_edition = edition.stamp in stamps and all(o.kind for o in edition.cells)
-        keys = [original.key for original in edition.cells if original.role is Role.WRITTEN]
-        places = find_places(saved.cells, edition, unit, keys)
-        self.question_at = {n: key for key, p in places.items() for n in range(p.start, p.end)}
-        self.alike = recognise([replace(cell, id="") for cell in self.old], current, unit)
-        self.position = 0  # of the slot that the last cell went to
-        for index, cell in enumerate(self.old):
-            self._carry(index, cell, self.matches[index])
+    """Takes the old cells in order. Each fills its slot, or follows the last slot that was."""
+
+    def __init__(self, saved: SavedNotebook) -> None:
+        self.old = saved.matched
+        self.old_version = saved.handout.version_of(saved.cells)
+        self.new_version = saved.handout.current
+        self.slots = [_Slot(original) for original in self.new_version.cells]
+        self.changes: list[Change] = []
+        self.old_lines = {line for cell in saved.cells for line in tags.line_digests(cell.source)}
+        # Unless we have the version that it came from, staff's changes look like the student's.
+        stamps = tags.stamps_in(cell.source for cell in saved.cells) or {""}
+        has_all_lines = all(original.kind for original in self.old_version.cells)
+        self.knows_old_version = self.old_version.stamp in stamps and has_all_lines
+        self.position = 0
+        self.is_in_answer = False
+        without_ids = [replace(each.cell, id="") for each in self.old]
+        for each, as_new in zip(
+            self.old, match_to_version(without_ids, self.new_version), strict=True
+        ):
+            self._carry(each, as_new.original)
         self._keep_imports()
-        self._leave_deleted_stubs_out(edition.cells)
+        self._leave_deleted_stubs_out()
 
     def cells(self) -> list[Json]:
         cells: list[Json] = []
-        for number, slot in enumerate(self.slots):
-            original = slot.original
-            earlier = sum(other.original.digest == original.digest for other in self.slots[:number])
-            id = marks.cell_id(original.role, original.key or str(earlier + 1), original.source)
-            cell = slot.filled or SavedCell(original.kind, original.source, stored=_tags(original))
-            cells += [*map(_stored, slot.before), _stored(cell, id), *map(_stored, slot.after)]
+        for slot in self.slots:
+            own = slot.filled or _as_handed_out(slot.original)
+            id = self.new_version.ids[slot.original]
+            cells += [*map(_stored, slot.before), _stored(own, id), *map(_stored, slot.after)]
         return [cell | {"id": cell["id"] or f"own{n}"} for n, cell in enumerate(cells, 1)]
 
-    def _carry(self, index: int, cell: SavedCell, match: Match | None) -> None:
-        if match and match.role is Role.WRITTEN and not match.key:
-            match = replace(match, key=self.question_at.get(index, ""))
-        slot = self._slot_for(index, match) if match else None
-        if match and slot and match.role is Role.WRITTEN and self._is_misplaced(slot):
-            # Whose answer it is cannot be told here. In its place, it stays a doubt for the marker.
-            return self._add(cell, is_answer=True)
-        if slot:
-            self.position = next(n for n, other in enumerate(self.slots) if other is slot)
-        if match is None:
-            self._add(cell, is_answer=index in self.question_at)
-        elif match.role is Role.WRITTEN:
-            self._carry_written(cell, match.key, slot)
-        elif match.untouched:
+    def _carry(self, each: MatchedCell, alike: Original | None) -> None:
+        if each.role is None:
+            return self._add(each.cell)
+        self.is_in_answer = each.role is Role.WRITTEN
+        if slot := self._slot_for(each, alike):
+            self.position = self.slots.index(slot)
+        if each.role is Role.WRITTEN:
+            self._carry_written(each, slot)
+        elif each.untouched:
             return
-        elif match.role is Role.PROMPT:
-            prompt = match.original.source if match.original else ""
-            if text := typed_in_prompt(cell.source, prompt)[0]:
-                self._add(replace(cell, source=text), is_answer=slot is not None)
-        elif match.role is Role.PROVIDED:
-            self._carry_edit(cell, match.original, slot)
+        elif each.role in (Role.ANSWER, Role.GUESS):
+            self._carry_code(each, slot)
         else:
-            self._carry_code(cell, match, slot)
+            self._carry_edit(each, slot)
 
-    def _is_misplaced(self, answer: _Slot) -> bool:
-        """Whether an answer cell stands under another question, and is not simply the next one."""
-        above = self.slots[self.position].original
-        is_ahead = any(slot is answer for slot in self.slots[self.position :])
-        is_elsewhere = self._is_written(self.position) and above.key != answer.original.key
-        return is_elsewhere and (above.role is Role.PROMPT or not is_ahead)
-
-    def _slot_for(self, index: int, match: Match) -> _Slot | None:
-        alike = self.alike[index]
-        if match.role is not Role.PROVIDED:
-            same = [
-                s
-                for s in self.slots
-                if (s.original.role, s.original.key) == (match.role, match.key)
-            ]
-        else:
-            same = [s for s in self.slots[self.position :] if _is_same(s.original, match.original)]
-            same += [s for s in self.slots if alike and s.original is alike.original]
-            same = [slot for slot in same if slot.original.role is Role.PROVIDED]
+    def _slot_for(self, each: MatchedCell, alike: Original | None) -> _Slot | None:
+        """Return the slot with a cell's key, or else with its text, or else with similar text."""
+        if each.role is not Role.PROVIDED:
+            wanted = (each.role, each.key)
+            return next(
+                (s for s in self.slots if (s.original.role, s.original.key) == wanted), None
+            )
+        same = [s for s in self.slots[self.position :] if _is_same(s.original, each.original)]
+        same += [s for s in self.slots if s.original is alike and alike.role is Role.PROVIDED]
         return same[0] if same else None
 
-    def _add(self, cell: SavedCell, is_answer: bool = False) -> None:
-        """After the last cell that was carried. A note must not become part of a written answer."""
+    def _add(self, cell: Cell) -> None:
+        """Put a cell after the last one that was carried, but keep other prose out of answers."""
         position = self.position
-        while cell.kind != "code" and not is_answer and position and self._is_written(position):
-            position -= 1
+        if cell.kind != "code" and not self.is_in_answer:
+            while position and self.slots[position].original.role is Role.WRITTEN:
+                position -= 1
         self.slots[position].after.append(cell)
 
-    def _is_written(self, position: int) -> bool:
-        return self.slots[position].original.role in (Role.PROMPT, Role.WRITTEN)
-
-    def _carry_written(self, cell: SavedCell, key: str, slot: _Slot | None) -> None:
-        text = typed_in_answer(cell.source)
-        cell = replace(cell, kind="markdown", source=marks.marked_answer(key or "unknown", text))
+    def _carry_written(self, each: MatchedCell, slot: _Slot | None) -> None:
+        text = tags.untagged_answer(each.cell.source)
+        cell = replace(each.cell, kind="markdown", source=tags.tagged_answer(each.key, text))
         if slot is None:
-            # Its mark keeps it, and the cells added under it, out of the answer above.
-            self._add(cell, is_answer=True)
-            self.notes.append(f"The written question `{key}` is gone. Its answer cell is kept.")
+            # Its tag keeps it, and the cells that were added under it, out of the answer above.
+            self._add(cell)
+            self.changes.append(Change(ChangeKind.REMOVED, each.key))
         elif text and slot.filled:
             slot.after.append(replace(cell, source=text))
         elif text:
             slot.filled = cell
+            self._note_rewording(each, slot)
 
-    def _carry_code(self, cell: SavedCell, match: Match, slot: _Slot | None) -> None:
-        """An answer or a guess."""
+    def _carry_code(self, each: MatchedCell, slot: _Slot | None) -> None:
+        """Carry an answer or a guess."""
+        cell = each.cell
+        if slot is None:
+            self.changes.append(Change(ChangeKind.REMOVED, each.key))
         if slot is None or slot.filled:
-            self._add(cell)
-            if slot is None:
-                self.notes.append(f"`{match.key}` is no longer asked for. Your cell is kept.")
-            return
-        old, new = match.original.source if match.original else None, slot.original.source
+            return self._add(cell)
         slot.filled = cell
+        if each.role is Role.GUESS:
+            return
+        self._note_rewording(each, slot)
+        old, new = each.original.source if each.original else None, slot.original.source
         if old == new or cell.source.startswith(new.partition("    # Replace the next")[0]):
             return
         if old and (renewed := under_new_stub(cell.source, old, new)):
             slot.filled = replace(cell, source=renewed)
-            self.notes.append(f"The text above your code in `{match.key}` is new: read it again.")
+            self.changes.append(Change(ChangeKind.NEW_DOCSTRING, each.key))
         else:
             heading = "# The corrected version of this cell. Yours is below, and counts."
-            slot.before.append(SavedCell("code", f"{heading}\n{new}"))
-            self.notes.append(f"`{match.key}` has changed. Compare yours with the cell above it.")
+            slot.before.append(_code(f"{heading}\n{new}"))
+            self.changes.append(Change(ChangeKind.NEW_STUB, each.key))
 
-    def _carry_edit(self, cell: SavedCell, old: Original | None, slot: _Slot | None) -> None:
-        """A provided cell that differs from what was handed out."""
-        if slot and marks.digest(cell.source) == slot.original.digest:
+    def _note_rewording(self, each: MatchedCell, slot: _Slot) -> None:
+        """Note a question whose prompt has gained or lost a line."""
+        if not (new := self.new_version.prose_above(slot.original)):
             return
-        if self.knows_edition and slot and not slot.filled and _is_same(slot.original, old):
+        old = self.old_version.prose_above(each.original) if each.original else None
+        if not self.old_lines.issuperset(new.lines) or (old and set(old.lines) - set(new.lines)):
+            heading = new.source.partition("\n")[0]
+            name = heading.lstrip("# ") if each.role is Role.WRITTEN else f"`{each.key}`"
+            self.changes.append(Change(ChangeKind.REWORDED, name))
+
+    def _carry_edit(self, each: MatchedCell, slot: _Slot | None) -> None:
+        """Carry a provided cell or a prompt that differs from what was handed out."""
+        cell = each.cell
+        if slot and tags.digest(cell.source) == slot.original.digest:
+            return
+        is_uncorrected = slot is not None and _is_same(slot.original, each.original)
+        if self.knows_old_version and slot and is_uncorrected and not slot.filled:
             slot.filled = cell
         elif cell.kind != "code":
-            is_whole = old is not None and marks.digest(old.source) == old.digest
-            text, only_added = added_lines(cell.source, old.source if old and is_whole else "")
-            if text and (self.knows_edition or (is_whole and only_added)):
-                self._add(replace(cell, source=text))
-        elif self.knows_edition or not re.search(r"def _set_up\(|grader\.export\(", cell.source):
+            if each.added_lines:
+                self._add(replace(cell, source=each.added_lines))
+        elif self.knows_old_version or not re.search(
+            r"def _set_up\(|grader\.export\(", cell.source
+        ):
             # The corrected cell runs last, and the names that the student added still exist.
             kept = replace(cell, source=f"# Your copy, from before the update.\n{cell.source}")
             (slot.before if slot else self.slots[self.position].after).append(kept)
-            self.notes.append(f"Cell {cell.number} has changed, and your copy of it is kept too.")
+            self.changes.append(Change(ChangeKind.EDIT_KEPT, str(cell.number)))
 
     def _own_code(self) -> list[str]:
         cells = [c for s in self.slots for c in [*s.before, s.filled, *s.after] if c]
         return [cell.source for cell in cells if cell.kind == "code"]
 
     def _keep_imports(self) -> None:
-        old = (
-            c.source for c, m in zip(self.old, self.matches, strict=True) if m and c.kind == "code"
-        )
+        old = (each.cell.source for each in self.old if each.role and each.cell.kind == "code")
         code = [slot for slot in self.slots if slot.original.kind == "code"]
         if lines := lost_imports(old, (slot.original.source for slot in code), self._own_code()):
             heading = "# Imports that your code uses, and that the provided cells no longer make."
-            code[0].after.insert(0, SavedCell("code", "\n".join([heading, *lines])))
+            code[0].after.insert(0, _code("\n".join([heading, *lines])))
 
-    def _leave_deleted_stubs_out(self, originals: list[Original]) -> None:
-        """A stub that came back would replace the answer that stands elsewhere."""
-        kept = {match.key for match in self.matches if match and match.role is Role.ANSWER}
-        deleted = {original.key for original in originals if original.role is Role.ANSWER} - kept
+    def _leave_deleted_stubs_out(self) -> None:
+        """Keep a deleted stub from coming back over an answer that stands elsewhere."""
+        kept = {each.key for each in self.old if each.role is Role.ANSWER}
+        deleted = set(self.old_version.keys(Role.ANSWER)) - kept
         names = set(re.findall(r"\w+", "\n".join(self._own_code())))
         for slot in self.slots:
             if slot.original.role is Role.ANSWER and slot.original.key in deleted & names:
-                slot.filled = SavedCell(
-                    "code", f"# You define {slot.original.key} in another cell."
-                )
+                slot.filled = _code(f"# You define {slot.original.key} in another cell.")
 
 
 def _is_same(new: Original, old: Original | None) -> bool:
     return old is not None and new.digest == old.digest
 
 
-def _tags(original: Original) -> Json:
-    return {"metadata": {"tags": ["otter_ignore"]}} if original.otter_skips else {}
+def _code(source: str) -> Cell:
+    return Cell("", "code", source)
 
 
-def _stored(cell: SavedCell, id: str = "") -> Json:
-    metadata = {k: v for k, v in table(cell.stored.get("metadata")).items() if k != "id"}
+def _as_handed_out(original: Original) -> Cell:
+    metadata = {"tags": ["otter_ignore"]} if original.otter_skips else {}
+    return Cell("", original.kind, original.source, stored={"metadata": metadata})
+
+
+def _stored(cell: Cell, id: str = "") -> Json:
+    metadata = {k: v for k, v in as_dict(cell.stored.get("metadata")).items() if k != "id"}
     stored: Json = {"cell_type": cell.kind, "id": id, "metadata": metadata}
     stored["source"] = cell.source.splitlines(keepends=True)
     if cell.kind == "code":
         return stored | {"execution_count": None, "outputs": cell.stored.get("outputs") or []}
-    attachments = table(cell.stored.get("attachments"))
+    attachments = as_dict(cell.stored.get("attachments"))
     return stored | ({"attachments": attachments} if attachments else {})

@@ -1,18 +1,33 @@
-"""The answers to the written questions, with their pictures and the cells added under them."""
+"""Give the runner and the class record written answers in the form that they still store."""
 
 from typing import TYPE_CHECKING
 
+from shared.notebook.answers import Kind
+from shared.notebook.cells import Unreadable, notebook_cells, script_cells
 from shared.notebook.handout import Handout
-from shared.notebook.written.pictures import ReadFile
-from shared.notebook.written.read import answers_in
+from shared.notebook.parts import ReadFile
+from shared.notebook.writing import read_writing
 from shared.notebook.written.record import AddedCell, Picture, WrittenAnswer
 
-if TYPE_CHECKING:  # it needs NumPy, which an update of a student's folder does without
+if TYPE_CHECKING:
     from shared.feedback.suite import Suite
 
 __all__ = ["AddedCell", "Picture", "WrittenAnswer", "read_written"]
 
 
 def read_written(content: bytes, suite: "Suite", beside: ReadFile) -> dict[str, WrittenAnswer]:
-    """An answer for each written question. `beside` reads a file in the notebook's folder."""
-    return answers_in(content, Handout.load(suite.folder), beside)
+    """Return an answer for each written question."""
+    try:
+        cells = notebook_cells(content)
+    except Unreadable:
+        cells = script_cells(content, "script")
+    return {
+        key: WrittenAnswer(
+            key,
+            answer.text,
+            tuple(Picture(**vars(picture)) for part in answer.parts for picture in part.pictures),
+            tuple(AddedCell(part.text) for part in answer.parts if part.kind is Kind.CODE),
+            tuple(map(str, answer.omissions)),
+        )
+        for key, answer in read_writing(cells, Handout.load(suite.folder), beside).answers.items()
+    }

@@ -1,14 +1,12 @@
 """The `grader` object, in a real kernel and without one."""
 
 import json
-import time
 
 import pytest
 from nbclient.exceptions import CellExecutionError
 
 from shared.desk import Checker
 from shared.desk.guesses import Reveal
-from shared.desk.patience import TooSlow, patience
 from tests.support.course import unzip
 from tests.support.desk import add_below, replace_in
 from tests.support.running import run_all
@@ -47,6 +45,11 @@ def shown(built, tmp_path_factory):
     notebook.add('grader.reveal("gap", "a third")')
     notebook.add('grader.reveal("gap", f"{made_by_a_cell_that_stopped}")')
     notebook.add('case = grader.debug("group_means")\nprint("mine", case.run(), case.expected)')
+    notebook.add(
+        "wrong, group_means = group_means, lambda v, g: np.bincount(g, v) / np.bincount(g)"
+    )
+    notebook.add('print("again", grader.debug("group_means").name == case.name)')
+    notebook.add('print("fresh", grader.debug("widest_gap").run() >= 0)\ngroup_means = wrong')
     notebook.add(BELOW).add('grader.check("widest_gap")  # below')
     notebook.add(EDITS_A_HELPER).add('os.utime("mine.py", (1, 1))')
     notebook.add('grader.check("group_means")  # stale')
@@ -69,6 +72,16 @@ def test_a_wrong_answer_stops_its_demo_and_not_run_all(shown):
 def test_a_failing_case_can_be_tried_by_hand(shown):
     assert "grader.debug(" in shown('check("group_means")')
     assert "mine [4. 8.] [2. 8.]" in shown("case.run()")
+
+
+def test_debug_still_gives_a_case_once_the_answer_is_right(shown):
+    assert "again True" in shown('"again"')
+    assert "fresh True" in shown('"fresh"')
+
+
+def test_a_check_says_in_words_what_failed(shown):
+    said = shown('check("group_means")')
+    assert "Failed" in said and "\\u001b" not in said and "text/html" not in said
 
 
 def test_a_guess_stands_beside_the_result_as_text(shown):
@@ -102,11 +115,3 @@ def test_guesses_without_a_kernel(capsys):
         "The result: a third",
     ]
     assert "$5 &amp; $6" in Reveal("$5 & $6", "")._repr_html_()
-
-
-def test_an_endless_loop_is_interrupted_and_a_pause_is_not():
-    with pytest.raises(TooSlow), patience(0.1):
-        while True:
-            pass
-    with patience(0.1):
-        time.sleep(0.2)

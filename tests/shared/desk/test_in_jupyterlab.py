@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from tests.support.accessibility import serious_violations
 from tests.support.browser import needs_chromium, open_page, screenshot
 from tests.support.course import unzip
 
@@ -96,7 +97,7 @@ def hand_in(page, folder, start):
     deadline = time.monotonic() + 120
     while not upload.exists() and time.monotonic() < deadline:
         page.wait_for_timeout(200)
-    said = cell_with(page, "grader.export()").locator(".jp-OutputArea", has_text="to Gradescope")
+    said = cell_with(page, "grader.export()").locator(".jp-OutputArea", has_text="course's site")
     said.wait_for()
     said.scroll_into_view_if_needed()
     with zipfile.ZipFile(upload) as archive:
@@ -146,5 +147,13 @@ def test_the_open_notebook_is_handed_in_with_its_latest_text(built, graders, tmp
         notebook, said = hand_in(page, folder, run_last_cell)
         assert "Upload it" in said and "WARNING" not in said
         screenshot(page, "done")
+        assert serious_violations(page, within=".jp-NotebookPanel .jp-OutputArea-output") == []
+
+        deadline = time.monotonic() + 120
+        while "Upload it" not in (folder / "mine.ipynb").read_text():
+            assert time.monotonic() < deadline
+            page.wait_for_timeout(200)
+        on_disk = (folder / "mine.ipynb").read_text()
+        assert "Saving the notebook" not in on_disk and "KeyboardEvent" not in on_disk
         assert server.poll() is None
     assert graders("mini")(folder / "mini-upload.zip").is_full

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -9,9 +10,8 @@ import zipfile
 import pytest
 
 from shared.notebook.handout import Handout
-from shared.notebook.written.read import answers_in
 from tests.support.course import BIN, unzip
-from tests.support.desk import PNG, PNG_TEXT, add_below, replace_in
+from tests.support.desk import PNG, PNG_TEXT, add_below, read, replace_in, texts
 
 
 @pytest.fixture
@@ -64,32 +64,38 @@ def test_a_crash_and_a_missing_library_are_each_reported(built, folder):
     assert "WARNING: widest_gap needs an import of rich, which the grader does not have" in text
 
 
-def test_what_needs_a_newer_python_is_not_passed(built, folder):
-    work = built.solution("mini").start_with(
-        "widest_gap", "import math\nunused = lambda: math.cbrt(8)"
-    )
-    work.save(folder / "mini.ipynb")
-    code, text = check(folder)
-    assert code == 1 and "Upload it" not in text
-    assert "unused = lambda: math.cbrt(8)" in text and "use `np.cbrt`" in text
-
-
 def test_a_damaged_file_writes_no_zip(folder):
     (folder / "mini.ipynb").write_text('{"cells": [')
     assert "cut short or damaged" in check(folder)[1]
     assert not (folder / "mini-upload.zip").exists()
 
 
-def test_a_newer_copy_is_taken_unless_it_has_less_work(built, folder):
+@pytest.mark.parametrize("newer", ["mini.ipynb", "draft.ipynb"])
+def test_two_worked_copies_that_differ_are_asked_about(built, folder, newer):
     built.solution("mini").save(folder / "mini.ipynb")
-    os.utime(folder / "mini.ipynb", (1e9, 1e9))
-    replace_in(built.stub("mini"), "_Type it here._", "Begun again.").save(folder / "copy.ipynb")
-    assert "Which notebook is yours?" in check(folder)[1]
+    built.solution("mini").start_with("widest_gap", "return 0").save(folder / "draft.ipynb")
+    os.utime(folder / newer, (2e9, 2e9))
+    code, text = check(folder)
+    assert code == 1 and "mini.ipynb" in text and "draft.ipynb" in text
     assert not (folder / "mini-upload.zip").exists()
-    built.solution("mini").add("# the newest").save(folder / "copy.ipynb")
-    built.stub("mini").save(folder / "blank.ipynb")
+
+
+def test_a_blank_copy_and_an_equal_one_raise_no_question(built, folder):
+    for name in ("mine.ipynb", "mine-Copy1.ipynb"):
+        built.solution("mini").add("# my work").save(folder / name)
     assert check(folder)[0] == 0
-    assert b"# the newest" in zipfile.ZipFile(folder / "mini-upload.zip").read("mini.ipynb")
+    assert b"# my work" in zipfile.ZipFile(folder / "mini-upload.zip").read("mini.ipynb")
+
+
+def test_an_answer_without_its_cell_is_pointed_to_with_the_tag_that_mends_it(built, folder):
+    notebook = built.stub("mini")
+    cell = notebook.cell("_Type it here._")
+    cell.update(source="It shows who is paid less.", id="mine")
+    notebook.save(folder / "mini.ipynb")
+    text = " ".join(check(folder)[1].split())
+    assert f"cell {notebook.number(cell)} " in text
+    cell["source"] += re.search(r"<!--.*-->", text)[0]
+    assert [*texts(read(notebook, Handout.load(folder))).values()] == ["It shows who is paid less."]
 
 
 def test_provided_pictures_are_left_out_and_the_students_own_stay(built, folder):
@@ -108,18 +114,16 @@ def test_provided_pictures_are_left_out_and_the_students_own_stay(built, folder)
     (folder / "inner/figures/a b.png").write_bytes(PNG + b"1")
     (folder / "inner/sketch.png").write_bytes(PNG + b"3")
     (folder / "elsewhere.png").write_bytes(PNG + b"2")
-    assert (
-        "Look at Written 1. The picture gone.png is not there."
-        in check(folder, "inner/mini.ipynb")[1]
-    )
+    assert "gone.png" in check(folder, "inner/mini.ipynb")[1]
     with zipfile.ZipFile(folder / "inner/mini-upload.zip") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     assert (
         len(files["mini.ipynb"]) < 50_000
         and "widgets" not in json.loads(files["mini.ipynb"])["metadata"]
     )
-    (answer,) = answers_in(files["mini.ipynb"], Handout.load(folder), files.get).values()
-    ends = [picture.content.removeprefix(PNG) for picture in answer.pictures]
+    (answer,) = read(files["mini.ipynb"], Handout.load(folder), files).answers.values()
+    parts = [each for part in answer.parts for each in part.with_outputs()]
+    ends = [picture.content.removeprefix(PNG) for part in parts for picture in part.pictures]
     assert ends == [b"1", b"2", b"", b"3"]
 
 

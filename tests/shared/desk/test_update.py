@@ -3,16 +3,17 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shared.desk.saved import Saved
+from shared.desk.saved import SavedNotebook
+from shared.desk.update.changes import Change, ChangeKind
 from shared.desk.update.merge import merge
 from shared.notebook.handout import Handout
-from shared.notebook.written.read import answers_in
 from tests.support.course import unzip
 from tests.support.desk import (
     PNG_TEXT,
@@ -21,10 +22,13 @@ from tests.support.desk import (
     add_below,
     answer_all,
     delete,
+    other_texts,
+    read,
     released_notebook,
     replace_in,
     small_unit,
     strip_ids,
+    texts,
 )
 from tests.support.notebooks import Notebook
 
@@ -53,8 +57,8 @@ def worked():
 
 def updated(notebook, folder, rewording, without=()):
     old, new = small_unit()[0], small_unit(rewording, without)[0]
-    both = Handout("small", new.editions + old.editions)
-    merged, notes = merge(Saved(notebook.save(folder / "small.ipynb"), both))
+    both = Handout("small", new.versions + old.versions)
+    merged, notes = merge(SavedNotebook(notebook.save(folder / "small.ipynb"), both))
     nbformat.validate(nbformat.reads(json.dumps(merged), 4))
     return Notebook(json.dumps(merged)), notes, new
 
@@ -80,12 +84,12 @@ def test_all_work_and_all_corrections_arrive(tmp_path_factory, corrections, stri
     ]:
         assert kept in text
     assert not handout.is_outdated(sources(notebook))
-    answers = answers_in(bytes(notebook), handout, {}.get)
+    answers = (writing := read(notebook, handout)).answers
     assert [a.text.partition("\n\n![]")[0] for a in answers.values()] == [
         f"Answer {n}." for n in "123"
     ]
-    assert len(answers["who"].pictures) == 1
-    assert not any(answer.doubts for answer in answers.values())
+    assert len(answers["who"].parts[1].pictures) == 1
+    assert other_texts(writing) == ["A note to myself."]
 
 
 def test_an_untouched_notebook_becomes_the_new_stub(tmp_path):
@@ -97,14 +101,15 @@ def test_an_untouched_notebook_becomes_the_new_stub(tmp_path):
 def test_a_new_docstring_goes_above_the_students_code(tmp_path):
     notebook, notes, _ = updated(worked(), tmp_path, CORRECTIONS["docstring"])
     assert notebook.answer("gap")["source"].endswith('below 0."""\n    return spread(rates)')
-    assert len(notebook.cells) == len(worked().cells) and "read it again" in notes[0]
+    assert len(notebook.cells) == len(worked().cells)
+    assert notes == [Change(ChangeKind.NEW_DOCSTRING, "gap")]
 
 
 def test_new_arguments_leave_the_students_function_as_it_is_and_last(tmp_path):
     notebook, notes, _ = updated(worked(), tmp_path, CORRECTIONS["argument"])
     corrected, own = (source for source in sources(notebook) if "def gap(" in source)
     assert "gap(shares)" in corrected and own == worked().answer("gap")["source"]
-    assert "Compare yours" in notes[0]
+    assert notes == [Change(ChangeKind.NEW_STUB, "gap")]
 
 
 def test_a_deleted_stub_does_not_come_back_over_the_answer(tmp_path):
@@ -114,17 +119,31 @@ def test_a_deleted_stub_does_not_come_back_over_the_answer(tmp_path):
 
 def test_the_answer_to_a_dropped_question_stays_and_joins_no_other(tmp_path):
     notebook, notes, handout = updated(worked(), tmp_path, None, without=["who"])
-    assert notebook.cell("Answer 2.") and "`who` is gone" in notes[0]
-    assert answers_in(bytes(notebook), handout, {}.get)["why"].text == "Answer 1."
+    assert notebook.cell("Answer 2.") and notes == [Change(ChangeKind.REMOVED, "who")]
+    assert texts(read(notebook, handout))["why"] == "Answer 1."
 
 
-@pytest.mark.parametrize("below", ["Answer 3.", "How to mend it"])
-def test_a_copied_answer_cell_stays_where_it_is_and_in_doubt(tmp_path, below):
-    notebook = worked()
-    add_below(notebook, below, notebook.cell("Answer 1.")["source"].replace("Answer 1.", "More."))
-    notebook, _, handout = updated(notebook, tmp_path, CORRECTIONS["demo"])
-    assert notebook.number(notebook.cell("More.")) == notebook.number(notebook.cell(below)) + 1
-    assert answers_in(bytes(notebook), handout, {}.get)["why"].doubts
+def test_a_copied_answer_cell_stays_in_its_answer(tmp_path):
+    notebook = add_below(worked(), "Answer 3.", "**Your answer:** <!-- answer: why --> More.")
+    merged, _, handout = updated(notebook, tmp_path, CORRECTIONS["demo"])
+    assert texts(read(merged, handout)) == texts(read(notebook))
+
+
+@pytest.mark.parametrize(
+    ("rewording", "subjects"),
+    [
+        ({"Name them": "List the people"}, ["Written 2. Who pays? (3 points)"]),
+        ({"\n\nName them, and the cost.": ""}, ["Written 2. Who pays? (3 points)"]),
+        ({"between two groups": "among all groups"}, ["`gap`"]),
+        ({"(3 points)": "(4 points)", "Pick one": "Pick any"}, []),
+    ],
+)
+def test_only_an_answered_question_that_is_reworded_is_to_be_read_again(
+    tmp_path, rewording, subjects
+):
+    notebook = replace_in(worked(), "Answer 3.", "_Type it here._")
+    _, notes, _ = updated(notebook, tmp_path, rewording)
+    assert notes == [Change(ChangeKind.REWORDED, subject) for subject in subjects]
 
 
 def start(script, *arguments, cwd):
@@ -163,10 +182,9 @@ def test_a_folder_of_the_release_is_updated_and_keeps_its_points(built, graders,
     assert not (folder / "shared/reading/written.py").exists()
     graded = graders("lab4")(folder / "lab4.ipynb")
     assert set(graded.scored) - graded.lost == {"reweigh"}
-    answers = answers_in((folder / "lab4.ipynb").read_bytes(), Handout.load(folder), {}.get)
-    assert {answer.text for answer in answers.values()} - {""} == {
-        f"Answer {n}." for n in range(1, 8)
-    }
+    writing = read((folder / "lab4.ipynb").read_bytes(), Handout.load(folder))
+    assert set(texts(writing).values()) - {""} == {f"Answer {n}." for n in range(1, 8)}
+    assert writing.other_text == ()
 
     after = files_of(folder)
     assert start("start.py", built.zip("lab4", "student"), cwd=folder) == (
@@ -174,6 +192,20 @@ def test_a_folder_of_the_release_is_updated_and_keeps_its_points(built, graders,
         "This folder is up to date.\n",
     )
     assert files_of(folder) == after
+
+
+def test_the_zip_from_before_a_correction_does_not_undo_it(built, tmp_path):
+    first = built.zip("mini", "student")
+    folder, corrected = unzip(first, tmp_path / "work"), unzip(first, tmp_path / "corrected")
+    manifest = corrected / "tests/cases/unit.json"
+    manifest.write_text(manifest.read_text().replace("Run the next cell.", "Run it by Friday."))
+    manifest.write_text(manifest.read_text().replace('"edition": "', '"edition": "2'))
+    assert start("start.py", corrected, cwd=folder)[0] == 0
+    before = files_of(folder)
+    assert b"Run it by Friday." in before[Path("mini.ipynb")]
+    code, said = start("start.py", first, cwd=folder)
+    assert code == 1 and "older" in said
+    assert files_of(folder) == before
 
 
 @pytest.mark.parametrize(
