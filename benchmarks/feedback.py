@@ -25,11 +25,14 @@ from autograder.units.load import load_unit
 from autograder.units.source import as_authored, code_of, top_level_imports
 from autograder.units.unit import Unit
 from shared.feedback.cases import CaseSet
+from shared.feedback.observe import OUT_OF_TIME, Function, Outcome
 from shared.feedback.verdict import judge
 from shared.hints import diagnose, search
 from shared.hints.slips import child
 from shared.hints.slips.findings import LOCATED
+from shared.time_limit import TooSlow, time_limit
 
+CPU_SECONDS = 10  # for all the public cases of one answer, and again for the hidden ones
 GRADES = ("named", "located", "no cause", "vague", "misleading")
 
 
@@ -84,11 +87,11 @@ def feedback_on(entry: dict[str, str], number: int, known_mistakes: int | None =
     public, hidden = _cases(unit.name, question, known_mistakes)
     function = _notebook(unit, question, entry["source"], f"cell {number}")[question]
     start = _seconds_in_children()
-    first = diagnose(judge(public, run_limited(public, function)))
+    first = diagnose(judge(public, _run(public, function)))
     if first.needs_search:
         settled = [name for name in unit.questions if name != question]
         first = diagnose(first.verdict, search(function, public, settled))
-    second = diagnose(judge(hidden, run_limited(hidden, function)))
+    second = diagnose(judge(hidden, _run(hidden, function)))
     points = unit.questions[question].points
     score = f"After submitting, {second.verdict.score(points):g} of {points:g} points:"
     return Feedback(
@@ -100,8 +103,12 @@ def feedback_on(entry: dict[str, str], number: int, known_mistakes: int | None =
     )
 
 
-def run_limited(cases, function):
-    return cases.run(function)
+def _run(cases: CaseSet, function: Function) -> list[Outcome]:
+    try:
+        with time_limit(CPU_SECONDS):
+            return cases.run(function)
+    except TooSlow:
+        return [Outcome(error=OUT_OF_TIME, detail="It ran past the time limit.")] * len(cases.cases)
 
 
 def _seconds_in_children() -> float:

@@ -1,21 +1,21 @@
 """Measure one question's tests: wrong answers must lose points, and right ones must not."""
 
-import signal
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from autograder.audit.mutants import Mutant, mutants
 from autograder.audit.trivial import trivial_answers
-from autograder.build.record import hidden_cases, record_public, record_reference
-from autograder.units import Question
+from autograder.build.draws import hidden_cases
+from autograder.build.record import record_public, record_reference
+from autograder.units import Mistake, Question
 from autograder.units.unit import Unit
 from shared.feedback.case_verdict import judge_case
 from shared.feedback.cases import CaseSet
 from shared.feedback.observe import Function
 from shared.feedback.verdict import judge
 from shared.hints import diagnose, search
+from shared.time_limit import TooSlow, time_limit
 
 BAND_SEEDS = 5
 MIN_MISTAKES = MIN_RIGHT_ANSWERS = 2
@@ -32,7 +32,7 @@ class Tally:
 
 
 @dataclass
-class Findings:
+class QuestionAudit:
     question: str
     seeds: int
     caught: Tally = field(default_factory=Tally)
@@ -50,57 +50,72 @@ class Findings:
         self.problems += [problem] if problem else []
 
 
-def audit_question(unit: Unit, name: str, seeds: int, located_mutants: int = 0) -> Findings:
+def audit_question(unit: Unit, name: str, seeds: int, located_mutants: int = 0) -> QuestionAudit:
     question = unit.questions[name]
     public = record_public(unit, question)
-    terms = [_term(unit, question, unit.course.settings.seed)]
+    hidden = [_hidden_on(unit, question, unit.course.settings.seed)]
     if question.referee:
         seeds = 1
-    elif any(case.radius is not None for case in terms[0].cases):
+    elif any(case.radius is not None for case in hidden[0].cases):
         seeds = min(seeds, BAND_SEEDS)
-    terms += [_term(unit, question, f"audit {number}") for number in range(1, seeds)]
-    findings = Findings(name, seeds)
-    _audit_mistakes(question, public, terms, findings)
+    hidden += [_hidden_on(unit, question, f"audit {number}") for number in range(1, seeds)]
+    audit = QuestionAudit(name, seeds)
+    _audit_mistakes(question, public, hidden, audit)
     if not question.referee:  # a contest has no one right result for a mutant to miss
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", SyntaxWarning)  # about code that nobody wrote
-            caught = _audit_mutants(unit, question, terms, findings)
-            _audit_locating(caught, public, unit.source.calls(name), located_mutants, findings)
-    _audit_right_answers(question, [public, *terms], findings)
+            caught = _audit_mutants(unit, question, hidden, audit)
+            _audit_locating(caught, public, unit.source.calls(name), located_mutants, audit)
+    _audit_right_answers(question, [public, *hidden], audit)
     for label, function in trivial_answers(question, public):
-        earning = sum(judge(cases, cases.run(function)).score(100) > 0 for cases in terms)
+        earning = sum(judge(cases, cases.run(function)).score(100) > 0 for cases in hidden)
         problem = f"{label} earns points on {earning} of {seeds} seeds"
-        findings.count(findings.trivial, problem if earning else None)
-    return findings
+        audit.count(audit.trivial, problem if earning else None)
+    return audit
 
 
-def _term(unit: Unit, question: Question, seed: str) -> CaseSet:
+def _hidden_on(unit: Unit, question: Question, seed: str) -> CaseSet:
     return record_reference(unit, question, hidden_cases(unit, question, seed))
 
 
 def _audit_mistakes(
-    question: Question, public: CaseSet, terms: list[CaseSet], findings: Findings
+    question: Question, public: CaseSet, hidden: list[CaseSet], audit: QuestionAudit
 ) -> None:
     mistakes = question.mistakes
     if len(mistakes) < MIN_MISTAKES and not question.referee:
-        findings.problems.append(f"it needs {MIN_MISTAKES} known mistakes")
+        audit.problems.append(f"it needs {MIN_MISTAKES} known mistakes")
     for mistake in mistakes:
-        escapes = _escapes(mistake.function, terms)
-        problem = f"the mistake {mistake.name} gets full marks on {escapes} of {len(terms)} seeds"
-        findings.count(findings.caught, problem if escapes else None)
+        escapes = _escapes(mistake.function, hidden)
+        problem = _keeps_too_much(mistake, hidden) if mistake.misconception else None
+        if escapes:
+            problem = (
+                f"the mistake {mistake.name} gets full marks on {escapes} of {len(hidden)} seeds"
+            )
+        audit.count(audit.caught, problem)
         if question.referee:
             continue
         verdict = judge(public, public.run(mistake.function))
         if (named := diagnose(verdict).mistake) and named.name == mistake.name:
-            findings.count(findings.named, None)
+            audit.count(audit.named, None)
             continue
         why = "another mistake gives the same results, or it raises on every one"
         why = "it passes them" if verdict.passed else why
-        findings.count(findings.named, f"the public checks do not name {mistake.name}: {why}")
+        audit.count(audit.named, f"the public checks do not name {mistake.name}: {why}")
+
+
+def _keeps_too_much(mistake: Mistake, hidden: list[CaseSet]) -> str | None:
+    """Return the problem, if a misconception earns half of the points or more on any seed."""
+    most = max(judge(cases, cases.run(mistake.function)).score(100) for cases in hidden)
+    if most < 50:
+        return None
+    return (
+        f"the misconception {mistake.name} keeps {most:.0f}% of the points. Add kinds that it "
+        "fails, or give those a `weight`"
+    )
 
 
 def _audit_mutants(
-    unit: Unit, question: Question, terms: list[CaseSet], findings: Findings
+    unit: Unit, question: Question, hidden: list[CaseSet], audit: QuestionAudit
 ) -> list[Mutant]:
     """Returns those that were caught."""
     excused, caught = set(), []
@@ -108,33 +123,35 @@ def _audit_mutants(
         if mutant.label in question.equivalent:
             excused.add(mutant.label)
             continue
-        escapes = _escapes(mutant.function, terms)
-        problem = f"a mutant gets full marks on {escapes} of {len(terms)} seeds: {mutant.label!r}"
-        findings.count(findings.killed, problem if escapes else None)
+        escapes = _escapes(mutant.function, hidden)
+        problem = f"a mutant gets full marks on {escapes} of {len(hidden)} seeds: {mutant.label!r}"
+        audit.count(audit.killed, problem if escapes else None)
         caught += [] if escapes else [mutant]
-    findings.equivalent = len(excused)
+    audit.equivalent = len(excused)
     for label in sorted(question.equivalent.keys() - excused):
-        findings.problems.append(f"`equivalent` lists {label!r}, which is no mutant")
+        audit.problems.append(f"`equivalent` lists {label!r}, which is no mutant")
     return caught
 
 
 def _audit_locating(
-    caught: list[Mutant], public: CaseSet, settled: list[str], count: int, findings: Findings
+    caught: list[Mutant], public: CaseSet, settled: list[str], count: int, audit: QuestionAudit
 ) -> None:
     """On mutants spread over the answer: would a student who wrote one be told of a cause?"""
     for mutant in caught[:: max(1, len(caught) // count)][:count] if count else []:
-        with _cpu_limit(), mutant.readable():
+        audit.located.total += 1
+        with suppress(TooSlow), time_limit(CPU_SECONDS), mutant.readable():
             diagnosis = diagnose(judge(public, public.run(mutant.function)))
             if diagnosis.needs_search:
                 diagnosis = diagnose(diagnosis.verdict, search(mutant.function, public, settled))
-        findings.located.total += 1
-        findings.located.good += any(not cause.is_symptom for cause in diagnosis.causes)
+            audit.located.good += any(not cause.is_symptom for cause in diagnosis.causes)
 
 
-def _audit_right_answers(question: Question, case_sets: list[CaseSet], findings: Findings) -> None:
+def _audit_right_answers(
+    question: Question, case_sets: list[CaseSet], audit: QuestionAudit
+) -> None:
     others = question.right_answers
     if len(others) < MIN_RIGHT_ANSWERS and not question.referee:
-        findings.problems.append(f"it needs {MIN_RIGHT_ANSWERS} right answers in other styles")
+        audit.problems.append(f"it needs {MIN_RIGHT_ANSWERS} right answers in other styles")
     for function in [question.answer, *others]:
         verdicts = (v for cases in case_sets for v in judge(cases, cases.run(function)).cases)
         problems = (
@@ -143,19 +160,20 @@ def _audit_right_answers(question: Question, case_sets: list[CaseSet], findings:
             for verdict in verdicts
             if verdict.failure
         )
-        findings.count(findings.right, next(problems, None))
+        audit.count(audit.right, next(problems, None))
 
 
-def _escapes(function: Function, terms: list[CaseSet]) -> int:
+def _escapes(function: Function, hidden: list[CaseSet]) -> int:
     """On how many seeds `function` gets full marks."""
-    order = list(range(len(terms[0].cases)))
+    order = list(range(len(hidden[0].cases)))
     escapes = 0
-    for cases in terms:
+    for cases in hidden:
         for index in order:
             case = cases.cases[index]
-            with _cpu_limit():
-                outcome = cases.observe(function, case)
-            if outcome.error == "TimeoutError":
+            try:
+                with time_limit(CPU_SECONDS):
+                    outcome = cases.observe(function, case)
+            except TooSlow:
                 return escapes
             if judge_case(cases, case, outcome).failure:
                 # The kind that caught it is likely to catch it on the next seed too.
@@ -164,17 +182,3 @@ def _escapes(function: Function, terms: list[CaseSet]) -> int:
         else:
             escapes += 1
     return escapes
-
-
-@contextmanager
-def _cpu_limit() -> Iterator[None]:
-    def interrupt(*_: object) -> None:
-        raise TimeoutError
-
-    previous = signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS, CPU_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)

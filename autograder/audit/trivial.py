@@ -28,10 +28,11 @@ def trivial_answers(question: Question, public: CaseSet) -> Iterator[tuple[str, 
         return copy.copy(table.get(show_call("", args, kwargs), first_result))
 
     public.run(remember)
+    typed = list(table.values())[: len(question.public)]
     first_result = next(iter(table.values()))
     if not question.referee:  # in a contest, a result that is replayed may be a fitted rule
         yield "a table of the public cases", look_up
-        for number, result in enumerate(table.values(), 1):
+        for number, result in enumerate(typed, 1):
             yield f"the result of public call {number}, always", _returning(result)
     for constant in CONSTANTS:
         yield f"the constant {constant!r}", _returning(constant)

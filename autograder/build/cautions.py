@@ -1,22 +1,23 @@
 """What is probably a slip of a unit's author, though the unit builds."""
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from autograder.build.draws import hidden_cases, inputs_of
 from autograder.build.output import Files
-from autograder.build.record import hidden_cases
 from autograder.build.unit_build import UnitBuild
 from autograder.units.question import Question
-from autograder.units.source import UnitSource, code_of
+from autograder.units.source import UnitSource, answers_awaited, code_of
 from autograder.units.unit import Unit
 from shared.feedback.cases import CaseSet
-from shared.feedback.observe import digest_of
 from shared.feedback.tables import Table, sort_key
 
 
 def cautions(kit: UnitBuild, student_zip: Files) -> Iterator[str]:
     yield from _missing_data(kit.unit, student_zip)
+    yield from _written_without_their_demos(kit.unit)
     if kit.has_checked_cases:  # only prose has changed since they passed the checks below
         return
     for name, hidden in kit.hidden.items():
@@ -32,10 +33,34 @@ def cautions(kit: UnitBuild, student_zip: Files) -> Iterator[str]:
             )
 
 
+def _written_without_their_demos(unit: Unit) -> Iterator[str]:
+    """Name each written question that stays, though a demo that leads up to it is left out.
+
+    Those demos are the provided cells since the last written question that had any.
+    """
+    missing = unit.questions.keys() - set(unit.present)
+    needed: set[str] = set()
+    follows_a_written = False
+    for cell in unit.source.cells:
+        if cell.cell_type == "code":
+            needed = (set() if follows_a_written else needed) | answers_awaited(cell.source)
+            follows_a_written = False
+        elif name := cell.metadata.get("written"):
+            follows_a_written = True
+            lost = missing & (needed | set(re.findall(r"`(\w+)", cell.source)))
+            if lost and name in unit.items:
+                answers = " and ".join(f"`{answer}`" for answer in sorted(lost))
+                yield (
+                    f"{unit.course.file} leaves out {answers}, and so the cells that use it. The "
+                    f"written question `{name}` follows them, and may ask what they show. Read it, "
+                    "and leave it out too if so."
+                )
+
+
 def _unsteady_draws(unit: Unit, question: Question) -> Iterator[str]:
     first, second = (hidden_cases(unit, question, unit.course.settings.seed) for _ in range(2))
     for (kind, one), (_, other) in zip(first, second, strict=True):
-        if digest_of([one.args, one.kwargs]) != digest_of([other.args, other.kwargs]):
+        if inputs_of(one) != inputs_of(other):
             yield (
                 f'{one.place}: "{kind}" draws other cases at each build, so a regrade would move '
                 "scores. Take every random number from the `rng` that it is given."

@@ -35,7 +35,20 @@ def check_for_contradictions(kit: UnitBuild) -> list[str]:
     unchecked = list(check_examples(kit.unit))
     for cases in recorded:
         _check_right_answers(kit.unit.questions[cases.question], cases)
+    for name, hidden in kit.hidden.items():
+        _check_mistakes(kit.unit.questions[name], [kit.public[name], hidden])
     return unchecked
+
+
+def _check_mistakes(question: Question, recorded: list[CaseSet]) -> None:
+    """Refuse a known mistake that passes every case, public and hidden."""
+    for number, mistake in enumerate(question.mistakes):
+        if all(judge(cases, cases.mistakes[number].outcomes).passed for cases in recorded):
+            raise FairlabError(
+                f"{place_of(mistake.function)}: `{mistake.name}` is listed as a known mistake of "
+                f"{question.name}, but passes every case. If it is wrong, mend the reference or "
+                "add a case that shows it. If it is right, list it with @question.right."
+            )
 
 
 def _check_right_answers(question: Question, cases: CaseSet) -> None:

@@ -12,7 +12,6 @@ from autograder.course import BUNDLED
 from autograder.units.unit import Unit
 from shared.feedback.cases import CaseSet
 from shared.feedback.suite import CASES_FOLDER
-from shared.feedback.verdict import shares
 from shared.installer import CPU_INDEXES, UV_VERSION
 
 OTTER_CONFIG = {"show_hidden": True, "force_public_test_summary": False}
@@ -61,7 +60,7 @@ def _otter_files(unit: Unit, hidden: dict[str, CaseSet]) -> Files:
         item = unit.items[name]
         # Otter adds up every test that it finds, so an unscored question has none.
         if not item.optional or unit.extra_credit:
-            points = dict(zip(cases.checks, shares(item.points, len(cases.checks)), strict=True))
+            points = cases.shares(item.points)
             test = render("otter_test.py", question=name, shares=points)
             files[f"tests/{name}.py"] = test.encode()
     return files

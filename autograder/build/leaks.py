@@ -122,7 +122,10 @@ def _statements(function: ast.FunctionDef, lines: list[str]) -> list[tuple[int, 
 
 def _hidden_inputs(build: UnitBuild) -> Iterator[_Secret]:
     for question, cases in build.hidden.items():
-        for case in cases.cases:
+        # A kind with few possible inputs may draw its public case again, which tells nobody that.
+        drawn = build.public[question].cases[len(build.unit.questions[question].public) :]
+        known = [encode([case.args, case.kwargs]) for case in drawn]
+        for case in (c for c in cases.cases if encode([c.args, c.kwargs]) not in known):
             origin = f'the input of {question}\'s hidden case "{case.name}"'
             stored = json.dumps({"args": encode(case.args), "kwargs": encode(case.kwargs)})
             if len(stored) > MIN_INPUT:

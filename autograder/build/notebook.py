@@ -13,7 +13,7 @@ from autograder.build.deadline import deadline_text
 from autograder.build.libraries import grader_libraries
 from autograder.build.templates import render
 from autograder.errors import FairlabError
-from autograder.units.source import Definition, single_imports
+from autograder.units.source import Definition, answers_awaited, single_imports
 from autograder.units.unit import Unit, required_points
 from shared.feedback.suite import Item
 from shared.notebook import tags
@@ -163,11 +163,7 @@ class _Writer:
         return f"{written.answer.strip()}\n\n**Rubric**\n\n{rubric}"
 
     def _provided(self, source: str) -> Iterator[_Cell]:
-        needed = {
-            name
-            for arguments in re.findall(r"grader\.ready\(([^)]*)\)", source)
-            for name in re.findall(r"""(?<![=\w])["'](\w+)["']""", arguments)
-        }
+        needed = answers_awaited(source)
         if unknown := needed - self.unit.questions.keys():
             raise FairlabError(f"{self.unit.source.path}: no question is called `{min(unknown)}`.")
         if not needed <= self.present:

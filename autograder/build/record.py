@@ -1,66 +1,71 @@
 """Run the reference and the known mistakes on a question's cases, and keep the results."""
 
 import ast
-import copy
-import hashlib
 import inspect
-import io
 import json
-import sys
+import math
 import textwrap
 from collections.abc import Iterator
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
 
+from autograder.build.draws import NamedCase, hidden_cases, public_cases
+from autograder.build.result_kinds import draws_a_figure, effect_of, model_steps, weight_steps
 from autograder.errors import FairlabError
 from autograder.units import Case, Question
 from autograder.units.importing import authored_code
 from autograder.units.unit import Unit
-from shared.feedback.behaviour import Step, labels
+from shared.feedback.behaviour import FIX_WEIGHTS, Step, labels
 from shared.feedback.case_verdict import measured
 from shared.feedback.cases import CaseSet, RecordedCase, RecordedMistake
 from shared.feedback.display import show_call
-from shared.feedback.effects import arguments_afterwards, printed_lines, yielded_items
-from shared.feedback.observe import Function, Outcome, observe, quietly
-from shared.feedback.plot_data import BlankAxes, Plot
+from shared.feedback.observe import MAX_RESULT_BYTES, Function, Outcome
 from shared.feedback.suite import load_checks
 from shared.feedback.tables import Order, is_pandas
-from shared.feedback.values import Opaque, encode, holds_a_table, to_plain, without_labels
+from shared.feedback.values import (
+    FUNCTION,
+    OBJECT,
+    TOO_LARGE,
+    UNREAD_PLOT,
+    Opaque,
+    encode,
+    holds_a_table,
+    to_plain,
+    without_labels,
+)
 from shared.feedback.verdict import judge
 
 PUBLIC_DECIMALS = 10
-MODEL_METHODS = ("predict", "predict_proba", "transform")
 _UNSTEADY = "If it is random, give it a seed or a `random_state`, or use `Case(...).within(...)`."
+_FOR_AN_OBJECT = (
+    'That cannot be compared. Say what to do with it: `Case(...).then("method", argument)`. '
+    "Or return numbers, text, lists, dicts or tables, or give the question a `call`."
+)
+_ADVICE = {
+    OBJECT: _FOR_AN_OBJECT,
+    FUNCTION: _FOR_AN_OBJECT,
+    TOO_LARGE: "That is too large to compare. Make the case smaller, or ask for a summary.",
+    UNREAD_PLOT: "That cannot be compared. Draw it another way, or ask for the numbers behind it.",
+}
 
 
-def hidden_cases(unit: Unit, question: Question, seed: str) -> list[tuple[str, Case]]:
-    """Each draw has a generator of its own, so adding a case changes no other."""
-    cases = []
-    for kind in question.hidden:
-        for draw in range(kind.draws):
-            key = json.dumps([seed, unit.name, question.name, kind.name, draw]).encode()
-            rng = np.random.default_rng(int.from_bytes(hashlib.sha256(key).digest(), "big"))
-            with authored_code(f'drawing "{kind.name}" for {question.name}'):
-                cases.append((kind.name, kind.draw(rng)))
-    return cases
-
-
-def record_reference(unit: Unit, question: Question, cases: list[tuple[str, Case]]) -> CaseSet:
+def record_reference(unit: Unit, question: Question, cases: list[NamedCase]) -> CaseSet:
     if not cases:
         _fail(question.place, question, "needs at least one public and one hidden case.")
     for name, case in cases:
         if not isinstance(case, Case):
             problem = f'has a {type(case).__name__} for the case "{name}". Write `Case(...)`.'
             _fail(question.place, question, problem)
-    draws = _draws(question, cases[0][1])
+    names = {name for name, _ in cases}
+    draws = draws_a_figure(question, cases[0][1])
     empty = CaseSet(
         question=question.name,
         cases=[],
         properties={item.name: item.measure for item in question.properties},
-        call=question.call or (None if draws else _effect(question)),
+        call=question.call or effect_of(question, draws),
         view=question.view,
         free_shape=question.free_shape,
         trains=question.trains,
@@ -69,6 +74,7 @@ def record_reference(unit: Unit, question: Question, cases: list[tuple[str, Case
         order=Order(question.row_order, question.column_order),
         draws=draws,
         referee=question.referee,
+        weights={k.name: k.weight for k in question.hidden if k.weight > 1 and k.name in names},
     )
     recorded = [_record_case(unit, question, empty, *case) for case in cases]
     if not question.call:
@@ -81,10 +87,10 @@ def record_reference(unit: Unit, question: Question, cases: list[tuple[str, Case
 
 
 def record_public(unit: Unit, question: Question) -> CaseSet:
-    cases = record_reference(unit, question, list(question.public.items()))
+    cases = record_reference(unit, question, public_cases(unit, question))
     shown = [replace(case, shown=_call_as_text(question, cases, case)) for case in cases.cases]
     cases = replace(cases, cases=shown, needed=_needed(question))
-    return _finished(unit, question, cases, PUBLIC_DECIMALS)
+    return _finished(unit, question, cases, _public_decimals(question))
 
 
 def record_hidden(unit: Unit, question: Question) -> CaseSet:
@@ -92,48 +98,20 @@ def record_hidden(unit: Unit, question: Question) -> CaseSet:
     return _finished(unit, question, record_reference(unit, question, cases), None)
 
 
-def _draws(question: Question, case: Case) -> bool:
-    """Whether the answer's work is a figure, which it returns or leaves open."""
-    if question.call or question.referee or case.steps or "matplotlib" not in sys.modules:
-        return False
-    value = observe(question.answer, case.args, case.kwargs).value
-    parts = value if isinstance(value, list) else [value]
-    if value is not None and not all(isinstance(part, Plot) for part in parts):
-        return False
-    if any(isinstance(argument, BlankAxes) for argument in [*case.args, *case.kwargs.values()]):
-        return True
-    return not observe(question.answer, case.args, case.kwargs, draws=True).error
-
-
-def _effect(question: Question) -> Function | None:
-    """The call for a reference that yields, or that only changes its arguments or prints."""
-    cases = [case for case in question.public.values() if isinstance(case, Case)]
-    if question.referee or any(case.steps for case in cases):
-        return None
-    if inspect.isgeneratorfunction(question.answer):
-        return yielded_items
-    outcomes = []
-    with redirect_stdout(io.StringIO()) as printed:
-        for case in cases:
-            outcomes.append(observe(question.answer, case.args, case.kwargs))
-            if outcomes[-1].value is not None:
-                return None
-    if any(outcome.changed for outcome in outcomes):
-        return arguments_afterwards
-    return printed_lines if printed.getvalue() else None
-
-
 def _record_case(
     unit: Unit, question: Question, cases: CaseSet, name: str, case: Case
 ) -> RecordedCase:
     recorded = _as_stored(question, name, case)
+    if recorded.steps and not question.call:
+        recorded = replace(recorded, steps=(*weight_steps(question, recorded), *recorded.steps))
     outcome = cases.observe(question.answer, recorded)
     if isinstance(outcome.value, Opaque) and not question.call:
-        recorded = replace(recorded, steps=tuple(_model_steps(question, recorded)))
+        recorded = replace(recorded, steps=tuple(model_steps(question, recorded)))
         outcome = cases.observe(question.answer, recorded)
     place = unit.source.answers[question.name].place
     if outcome.error:
         _fail(place, question, f'fails the case "{name}" ({case.place}):\n{outcome.detail}')
+    _require_within_limit(question, name, outcome, place)
     if recorded.steps and not question.call:
         return _with_behaviour(question, recorded, outcome.value, case.place)
     _require_plain_data(question, name, outcome.value, place)
@@ -154,28 +132,13 @@ def _as_stored(question: Question, name: str, case: Case) -> RecordedCase:
         _fail(case.place, question, f'cannot store the case "{name}": {error}. {advice}')
 
 
-def _model_steps(question: Question, case: RecordedCase) -> Iterator[Step]:
-    """A model with no steps of the author's is tried on the first matrix that it takes."""
-    with quietly(draws=False):
-        args, kwargs = copy.deepcopy((case.args, case.kwargs))
-        model = question.answer(*args, **kwargs)
-        inputs = [*case.args, *case.kwargs.values()]
-        matrices = [
-            x for x in inputs if (is_pandas(x) or isinstance(x, np.ndarray)) and x.ndim == 2
-        ]
-        for method in MODEL_METHODS:
-            for matrix in matrices:
-                with suppress(Exception):  # it has no such method, or these are not its features
-                    getattr(model, method)(copy.deepcopy(matrix))
-                    yield Step(method, (matrix,))
-                    break
-
-
 def _with_behaviour(
     question: Question, case: RecordedCase, results: dict[str, Any], place: str
 ) -> RecordedCase:
     named = zip(labels(case.steps), case.steps, strict=True)
-    steps = tuple(replace(step, is_compared=results[label] is not None) for label, step in named)
+    steps = tuple(
+        replace(step, is_compared=results.get(label) is not None) for label, step in named
+    )
     _require_plain_data(question, case.name, results, place)
     return replace(case, steps=steps, expected=results)
 
@@ -195,14 +158,25 @@ def _settled(question: Question, case: RecordedCase, place: str, giving: set[str
 
 def _require_plain_data(question: Question, name: str, value: Any, place: str) -> None:
     for opaque in _opaque_parts(value):
-        problem = f'gives {opaque.description} on the case "{name}", which cannot be compared.'
-        advice = (
-            'For an object, say what to do with it: `Case(...).then("method", argument)`. '
-            "Otherwise return numbers, text, lists, dicts or tables, or give the question a `call`."
+        is_plot = opaque.reason == UNREAD_PLOT
+        what = f"a plot with {opaque.description}" if is_plot else opaque.description
+        _fail(place, question, f'gives {what} on the case "{name}". {_ADVICE[opaque.reason]}')
+
+
+def _require_within_limit(question: Question, name: str, outcome: Outcome, place: str) -> None:
+    """Refuse a result that could not leave a student's process, where it would score nothing."""
+    if (size := len(json.dumps(outcome.to_json()))) > MAX_RESULT_BYTES:
+        problem = (
+            f'gives {size:,} bytes on the case "{name}", past the limit of '
+            f"{MAX_RESULT_BYTES:,} for one result."
         )
-        if opaque.description.startswith("a plot"):
-            advice = "Draw it another way, or ask for the numbers behind it."
-        _fail(place, question, f"{problem} {advice}")
+        _fail(place, question, f"{problem} {_ADVICE[TOO_LARGE]}")
+
+
+def _public_decimals(question: Question) -> int | None:
+    """Return the decimals to keep: few, so that machines agree, but enough for the tolerance."""
+    absolute = question.tolerance.absolute
+    return max(PUBLIC_DECIMALS, 3 - math.floor(math.log10(absolute))) if absolute > 0 else None
 
 
 def _opaque_parts(value: Any) -> Iterator[Opaque]:
@@ -302,6 +276,8 @@ def _call_as_text(question: Question, cases: CaseSet, case: RecordedCase) -> str
 
 
 def _step_as_text(step: Step, case: RecordedCase) -> str:
+    if step.name == FIX_WEIGHTS:
+        return "then its weights are set to fixed numbers, and .eval() is called"
     if not step.args and not step.keywords:
         return f"then .{step.name}"
     for position, argument in enumerate(case.args, 1):

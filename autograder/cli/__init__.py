@@ -9,6 +9,7 @@ from collections.abc import Callable
 import typer
 
 from autograder.cli import (
+    audit,
     authoring,
     build,
     grade,
@@ -40,7 +41,7 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
         gradebook.gradebook,
     ],
     "For TAs: hand back": [publishing.export, publishing.feedback],
-    "For authors: write a unit": [authoring.new, authoring.audit],
+    "For authors: write a unit": [authoring.new, audit.audit],
 }
 for panel, commands in COMMANDS.items():
     for command in commands:

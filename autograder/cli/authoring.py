@@ -7,11 +7,8 @@ import typer
 
 from autograder.cli.options import (
     CourseFolder,
-    Units,
-    require_fork,
 )
 from autograder.course import open_course
-from autograder.errors import MissingLibrary
 
 
 def init(folder: Annotated[Path, typer.Argument(help="Where the course will live.")]) -> None:
@@ -35,27 +32,3 @@ def new(
     for folder in new_unit(open_course(course), unit, copy):
         print(f"Wrote {folder}")
     print(f"Next: fairlab audit {unit}, then fairlab build {unit}")
-
-
-def audit(
-    units: Units = None,
-    seeds: Annotated[int, typer.Option(min=1, help="How many term seeds to try.")] = 50,
-    question: Annotated[list[str] | None, typer.Option(help="Only this question.")] = None,
-    course: CourseFolder = None,
-) -> None:
-    """Measure the tests: wrong answers must lose points, and right ones must not."""
-    require_fork()
-    opened = open_course(course)
-    from autograder.audit import command
-    from autograder.migrations.imports import require_current_imports
-
-    require_current_imports(opened, units or opened.units)
-    passed = []
-    for unit in units or opened.units:
-        try:
-            passed.append(command.audit(opened, unit, seeds, question or []))
-        except MissingLibrary as missing:
-            if units:
-                raise
-            print(f"Not audited: {missing}")
-    raise typer.Exit(0 if all(passed) else 1)

@@ -13,11 +13,13 @@ class Answers:
         self.mistakes: dict[str, list[Mistake]] = defaultdict(list)
         self.right_answers: dict[str, list[Function]] = defaultdict(list)
 
-    def wrong(self, question: str, feedback: str) -> Callable[[Decorated], Decorated]:
+    def wrong(
+        self, question: str, feedback: str, *, misconception: bool = False
+    ) -> Callable[[Decorated], Decorated]:
         """Register a known mistake. `feedback` says what the code seems to do, then asks."""
 
         def register(function: Decorated) -> Decorated:
-            self.mistakes[question].append(Mistake(function, feedback))
+            self.mistakes[question].append(Mistake(function, feedback, misconception))
             return function
 
         return register

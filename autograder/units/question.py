@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from shared.feedback.behaviour import Step
 from shared.feedback.compare import Tolerance
 
+MAX_WEIGHT = 100
 Function = Callable[..., Any]
 Decorated = TypeVar("Decorated", bound=Function)
 
@@ -59,6 +60,15 @@ class Kind:
     name: str
     draw: Callable[[np.random.Generator], Case]
     draws: int = 2
+    weight: int = 1  # how many checks it counts as
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.weight, int) or not 1 <= self.weight <= MAX_WEIGHT:
+            raise TypeError(f"a kind's `weight` is a whole number from 1 to {MAX_WEIGHT}")
+
+    def weighted(self, weight: int) -> "Kind":
+        """Return this kind with another weight."""
+        return replace(self, weight=weight)
 
 
 @dataclass(frozen=True)
@@ -75,6 +85,7 @@ class Mistake:
 
     function: Function
     feedback: str
+    misconception: bool = False  # the question exists to defeat it, so it must lose most points
 
     @property
     def name(self) -> str:
@@ -119,13 +130,15 @@ class Question:
     def name(self) -> str:
         return self.answer.__name__
 
-    def wrong(self, feedback: str) -> Callable[[Decorated], Decorated]:
+    def wrong(
+        self, feedback: str, *, misconception: bool = False
+    ) -> Callable[[Decorated], Decorated]:
         """Register a known mistake. `feedback` says what the code seems to do, then asks."""
         if not isinstance(feedback, str):
             raise TypeError('a known mistake needs its feedback: @question.wrong("...")')
 
         def register(function: Decorated) -> Decorated:
-            self.mistakes.append(Mistake(function, feedback))
+            self.mistakes.append(Mistake(function, feedback, misconception))
             return function
 
         return register

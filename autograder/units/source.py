@@ -184,6 +184,12 @@ def as_authored(source: str) -> str:
     return re.sub(r"\bshared\.demos\.(\w+)", r"solutions.\1.demos", source)
 
 
+def answers_awaited(cell: str) -> set[str]:
+    """Return the answers that a provided cell names in `grader.ready(...)`."""
+    calls = re.findall(r"grader\.ready\(([^)]*)\)", cell)
+    return {name for call in calls for name in re.findall(r"""(?<![=\w])["'](\w+)["']""", call)}
+
+
 def top_level_imports(tree: ast.Module) -> dict[str, str]:
     nodes = (node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom))
     return dict(pair for node in nodes for pair in single_imports(node))

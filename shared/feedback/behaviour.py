@@ -2,13 +2,15 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from shared.feedback.figures import plain_result
+from shared.feedback.tensors import fix_weights, is_module, with_tensors
 from shared.feedback.unmet import Unmet
 
 RETURNS_SELF = "returns_self"  # a keyword of a step that is for the check, and not for the method
+FIX_WEIGHTS = "<fix weights>"  # the name of a step that is ours, and no method of the object
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,11 @@ class Step:
     def keywords(self) -> dict[str, Any]:
         return {name: value for name, value in self.kwargs.items() if name != RETURNS_SELF}
 
+    def fresh(self) -> "Step":
+        """Return this step with new copies of its arguments, as the object is to get them."""
+        args, kwargs = with_tensors(copy.deepcopy((self.args, self.kwargs)))
+        return replace(self, args=args, kwargs=kwargs)
+
 
 def behaviour_of(subject: Any, steps: Sequence[Step]) -> dict[str, Any]:
     """What each step gave, by its label."""
@@ -35,6 +42,11 @@ def behaviour_of(subject: Any, steps: Sequence[Step]) -> dict[str, Any]:
         )
     results = {}
     for label, step in zip(labels(steps), steps, strict=True):
+        if step.name == FIX_WEIGHTS:
+            if not is_module(subject):
+                raise Unmet(f"The check needs an `nn.Module`, and got a {type(subject).__name__}.")
+            fix_weights(subject)
+            continue
         # `hasattr` alone would pass off a typo inside a property as a missing property.
         if step.name not in dir(subject) and not hasattr(subject, step.name):
             noun = type(subject).__name__

@@ -1,5 +1,6 @@
 """A question's recorded cases, as the build writes them and every grader reads them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -46,12 +47,12 @@ class RecordedCase:
     def from_json(cls, data: dict[str, Any]) -> "RecordedCase":
         return cls(
             data["name"],
-            decode(data["args"], strings=True),
-            decode(data["kwargs"], strings=True),
+            decode(data["args"], trusted=True),
+            decode(data["kwargs"], trusted=True),
             to_plain(decode(data["expected"])),
             data["shown"],
             data["radius"],
-            tuple(Step(*decode(step, strings=True)) for step in data.get("steps", [])),
+            tuple(Step(*decode(step, trusted=True)) for step in data.get("steps", [])),
         )
 
 
@@ -82,11 +83,21 @@ class CaseSet:
     draws: bool = False  # the result is the figure that the answer draws
     referee: Function | None = None  # of a contest, which has no expected result
     needed: tuple[int, ...] = ()  # the positions of the parameters that every right answer uses
+    weights: dict[str, int] = field(default_factory=dict)  # of the kinds that count more than once
 
     @property
     def checks(self) -> list[str]:
         """The names of the checks that share the question's points."""
         return [*dict.fromkeys([*self.properties, *(case.name for case in self.cases)]), UNCHANGED]
+
+    def shares(self, points: float) -> dict[str, float]:
+        """Return each check's points, in whole cents, so that every grader adds up the same."""
+        slots = [check for check in self.checks for _ in range(self.weights.get(check, 1))]
+        each, extra = divmod(round(points * 100), len(slots))
+        cents: Counter[str] = Counter()
+        for index, check in enumerate(slots):
+            cents[check] += each + (index >= len(slots) - extra)
+        return {check: amount / 100 for check, amount in cents.items()}
 
     def observe(self, function: Function, case: RecordedCase) -> Outcome:
         return observe(
@@ -110,6 +121,7 @@ class CaseSet:
             "draws": self.draws,
             "referee": self.referee and self.referee.__name__,
             "needed": list(self.needed),
+            "weights": self.weights,
         }
         return {
             "question": self.question,
@@ -144,6 +156,7 @@ class CaseSet:
             draws=data.get("draws", False),
             referee=checks[data["referee"]] if "referee" in data else None,
             needed=tuple(data.get("needed", ())),
+            weights=data.get("weights", {}),
             cases=[RecordedCase.from_json(case) for case in data["cases"]],
             mistakes=[
                 RecordedMistake(m["name"], m["feedback"], [*map(Outcome.from_json, m["outcomes"])])

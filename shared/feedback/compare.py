@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,6 +51,16 @@ class Difference:
 
     claim: str
     detail: str
+
+
+class Index(NamedTuple):
+    """One step into a nested value, such as a dict's key or "item 2"."""
+
+    label: str
+    is_key: bool
+
+
+Place = tuple[Index, ...]
 
 
 def conformed(got: Any, expected: Any, order: Order) -> Any:
@@ -183,28 +193,29 @@ def _is_flat(value: Any) -> bool:
 
 
 def _leaves(got: Any, expected: Any) -> Iterator[tuple[str, Any, Any]]:
-    """`paired_parts`, and also the parts of plots that differ in several ways."""
-    for place, mine, theirs in paired_parts(got, expected, ""):
+    """Yield `paired_parts`, with plots split further, and each place as a prefix for a message."""
+    for place, mine, theirs in paired_parts(got, expected):
+        parts = [(place, mine, theirs)]
         if isinstance(mine, Plot) and isinstance(theirs, Plot) and not other_parts(mine, theirs):
-            yield from paired_parts(dict(mine), dict(theirs), place)
-        else:
-            yield place, mine, theirs
+            parts = [*paired_parts(dict(mine), dict(theirs), place)]
+        for path, first, second in parts:
+            yield "".join(f"{index.label}: " for index in path), first, second
 
 
-def paired_parts(got: Any, expected: Any, place: str) -> Iterator[tuple[str, Any, Any]]:
-    """Matching leaves; or the containers themselves, where they do not line up."""
+def paired_parts(got: Any, expected: Any, place: Place = ()) -> Iterator[tuple[Place, Any, Any]]:
+    """Yield the matching leaves of two values, or their containers where those do not line up."""
     are_plots = isinstance(got, Plot) and isinstance(expected, Plot)
     if are_plots and (other_parts(got, expected) or not differs_in_one_way(got, expected)):
         yield place, got, expected
     elif isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
         for key in expected:
-            yield from paired_parts(got[key], expected[key], f"{place}{key}: ")
+            yield from paired_parts(got[key], expected[key], (*place, Index(str(key), True)))
     elif _is_words(expected) and _is_words(got) and len(got) == len(expected):
         yield place, tuple(got), tuple(expected)
     elif _lines_up(got, expected):
         for index, (mine, theirs) in enumerate(zip(got, expected, strict=True)):
             label = f"panel {index + 1}" if isinstance(theirs, Plot) else f"item {index}"
-            yield from paired_parts(mine, theirs, f"{place}{label}: ")
+            yield from paired_parts(mine, theirs, (*place, Index(label, False)))
     else:
         yield place, got, expected
 

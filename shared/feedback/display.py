@@ -8,6 +8,7 @@ import numpy as np
 
 from shared.feedback.plot_data import is_drawn
 from shared.feedback.tables import Table, is_pandas, sort_key, table_of
+from shared.feedback.tensors import StoredTensor, is_tensor
 from shared.feedback.values import Opaque
 
 MAX_SHOWN_ITEMS = 40
@@ -87,7 +88,7 @@ def show_call(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
 
 def _show_argument(value: Any) -> str:
     torch = sys.modules.get("torch")
-    if torch is not None and isinstance(value, torch.Tensor):
+    if is_tensor(value) or isinstance(value, StoredTensor):
         return f"torch.tensor({show(value.tolist())})"
     if torch is not None and isinstance(value, torch.optim.Optimizer):
         return f"{type(value).__name__}(lr={show(value.defaults['lr'])})"

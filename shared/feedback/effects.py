@@ -6,6 +6,7 @@ from contextlib import redirect_stdout
 from itertools import islice
 from typing import Any
 
+from shared.feedback.plot_data import PRINTED
 from shared.feedback.unmet import Unmet
 
 MAX_YIELDED = 1_000  # a generator may be endless
@@ -18,7 +19,20 @@ def printed_lines(function: Callable[..., Any], /, *args: Any, **kwargs: Any) ->
         raise Unmet(
             "It returned a value and printed nothing. This question is about what it prints."
         )
-    return [line.rstrip() for line in printed.getvalue().rstrip().splitlines()]
+    return _lines(printed.getvalue())
+
+
+def plots_and_printed_lines(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Return the plots that `function` gives, with what it prints as a part of the first."""
+    with redirect_stdout(io.StringIO()) as printed:
+        plots = function(*args, **kwargs)
+    first = plots[0] if isinstance(plots, list) else plots
+    first[PRINTED] = _lines(printed.getvalue())
+    return plots
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.rstrip().splitlines()]
 
 
 def arguments_afterwards(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -35,5 +49,6 @@ def yielded_items(function: Callable[..., Any], /, *args: Any, **kwargs: Any) ->
 
 
 EFFECTS: dict[str, Callable[..., Any]] = {
-    call.__name__: call for call in (printed_lines, arguments_afterwards, yielded_items)
+    call.__name__: call
+    for call in (printed_lines, plots_and_printed_lines, arguments_afterwards, yielded_items)
 }

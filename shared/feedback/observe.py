@@ -4,7 +4,6 @@ import copy
 import hashlib
 import inspect
 import json
-import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -19,6 +18,7 @@ from shared.feedback.error_site import ALONE, ErrorSite
 from shared.feedback.figures import own_figures, pictures_of, plain_result, with_axes
 from shared.feedback.packing import is_lazy, repackings, unrolled
 from shared.feedback.plot_data import is_drawn
+from shared.feedback.tensors import is_module, with_tensors
 from shared.feedback.tracebacks import explain, own_lines
 from shared.feedback.unmet import Unmet
 from shared.feedback.values import decode, encode, to_plain
@@ -27,6 +27,7 @@ from shared.feedback.values import decode, encode, to_plain
 
 Function = Callable[..., Any]
 AN_ARGUMENT = "an argument"
+MAX_RESULT_BYTES = 1_000_000  # of one case's outcome, as JSON
 MAX_REPACKINGS = 8
 MAX_REPACKED_CHARACTERS = 50_000
 _TEXTS = ("error", "detail", "changed", "digest", "place")
@@ -94,7 +95,7 @@ def observe(
     draws: bool = False,
 ) -> Outcome:
     """Run `function` on a copy of the arguments, through the question's `call` if it has one."""
-    watched = _Watched(function, trains, copy.deepcopy(steps), draws)
+    watched = _Watched(function, trains, [step.fresh() for step in steps], draws)
     with quietly(draws):
         try:
             value = result_of(watched, *copy.deepcopy((args, kwargs)), call)
@@ -140,6 +141,7 @@ class _Strictness:
 def result_of(
     function: Function, args: tuple[Any, ...], kwargs: dict[str, Any], call: Function | None
 ) -> Any:
+    args, kwargs = with_tensors((args, kwargs))
     args = tuple(map(with_axes, args))
     kwargs = {name: with_axes(value) for name, value in kwargs.items()}
     return plain_result(call(function, *args, **kwargs) if call else function(*args, **kwargs))
@@ -204,12 +206,12 @@ class _Watched:
         for key, value in arguments.items():
             if (after := digest_of(value)) == before[key]:
                 continue
-            if self.trains and _is_module(value):
+            if self.trains and is_module(value):
                 self._digests.append(after)
             else:
                 self.changed = self.changed or self._argument_name(key)
         plain = plain_result(result)
-        digest = digest_of(result if _is_module(result) else plain)
+        digest = digest_of(result if is_module(result) else plain)
         if digest in before.values():
             digest = AN_ARGUMENT
         elif isinstance(plain, np.ndarray) and plain.size and (plain == plain.flat[0]).all():
@@ -224,13 +226,8 @@ class _Watched:
         return key if isinstance(key, str) else names[min(key, len(names) - 1)]
 
 
-def _is_module(value: Any) -> bool:
-    torch = sys.modules.get("torch")
-    return torch is not None and isinstance(value, torch.nn.Module)
-
-
 def digest_of(value: Any, decimals: int = 12) -> str:
-    if _is_module(value):
+    if is_module(value):
         value = list(value.parameters())
     with np.errstate(all="ignore"):
         text = repr(_hashable(to_plain(value), decimals))

@@ -34,6 +34,7 @@ CAPTIONS = ("title", "figure title", "x label", "y label", "figure x label", "fi
 CELL_LABELS = {"row labels": "row numbers", "column labels": "column numbers"}
 CATEGORIES = {"x": "x categories", "y": "y categories"}  # their positions, in reading order
 NOTES, PANEL, FIGURE, LAYOUT, UNREAD = "notes", "panel", "figure", "layout of the bars", "unread"
+PRINTED = "printed lines"  # on the first panel, where the question asks for both
 MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 

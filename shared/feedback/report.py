@@ -92,9 +92,11 @@ def _checks(verdict: Verdict) -> Iterator[str]:
         is_property = check in verdict.case_set.properties
         if check == UNCHANGED and held and not verdict.earned[check]:
             continue  # it earns nothing, and it did not fail
+        weight = verdict.case_set.weights.get(check)
+        label = f"{check} (counts {weight} times)" if weight else check
         if held:
-            yield f"Passed: {check}"
+            yield f"Passed: {label}"
         elif is_property and (verdict.packing or all(check in c.properties_held for c in formed)):
             yield f"Could not be checked on every case: {check}"
         else:
-            yield f"Failed: {check}"
+            yield f"Failed: {label}"

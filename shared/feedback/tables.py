@@ -1,8 +1,10 @@
 """DataFrames and Series as plain data, which is compared by its labels."""
 
 import math
+import numbers
 import sys
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -82,7 +84,9 @@ def _cell(value: Any) -> Any:
         return f"{opening}{left}, {right}{closing}"
     if isinstance(value, np.bool_ | np.integer | np.floating):
         return value.item()
-    return value if type(value) in (bool, int, float) else str(value)
+    if isinstance(value, numbers.Real | Decimal) and type(value) not in (bool, int):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    return value if type(value) in (bool, int) else str(value)
 
 
 def aligned(got: Table, expected: Table, order: Order) -> Table:

@@ -4,10 +4,10 @@ Only plain data is ever compared, so no method of a student's object has a say i
 """
 
 import dataclasses
+import inspect
 import numbers
 import sys
 from collections.abc import Callable, Mapping
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,15 @@ from shared.feedback.dates import TIME_TYPES, Time, decode_time, encode_time, ti
 from shared.feedback.frames import decode_frame, encode_frame
 from shared.feedback.plot_data import BlankAxes, Plot, is_drawn
 from shared.feedback.tables import Table, checked, is_pandas, sort_key, table_of
+from shared.feedback.tensors import StoredTensor, array_of, is_tensor
 
 MAX_ITEMS = 100_000
 MAX_DEPTH = 16
 _NUMERIC_TYPES = ("bool", "int8", "int16", "int32", "int64", "uint8", "float32", "float64")
+
+
+# Why a value cannot be compared.
+OBJECT, FUNCTION, TOO_LARGE, UNREAD_PLOT = "object", "function", "too large", "unread plot"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Opaque:
     """What takes the place of a value that is not plain data, and so cannot be compared."""
 
     description: str
+    reason: str = OBJECT
 
 
 def is_numeric(value: Any) -> bool:
@@ -38,18 +44,17 @@ def to_plain(value: Any, depth: int = 0, read_drawn: Callable[[Any], Any] | None
 
     Tensors, and sequences of numbers or of arrays of one shape, become arrays.
     """
-    torch = sys.modules.get("torch")
     if depth > MAX_DEPTH:
-        return Opaque("a too deeply nested value")
+        return Opaque(f"a value nested more than {MAX_DEPTH} deep", TOO_LARGE)
     if isinstance(value, TIME_TYPES):
         return time_of(value)
     if value is getattr(sys.modules.get("pandas"), "NA", None):
         return None
-    if torch is not None and isinstance(value, torch.Tensor):
-        value = value.detach().cpu().numpy()
+    if is_tensor(value):
+        value = array_of(value)
     elif is_pandas(value):
         too_large = value.size > MAX_ITEMS
-        return Opaque(f"a table of shape {value.shape}") if too_large else table_of(value)
+        return _too_large(f"a table of shape {value.shape}") if too_large else table_of(value)
     elif type(value).__module__.startswith("pandas") and hasattr(value, "to_numpy"):
         value = value.to_numpy()
     elif type(value).__module__.startswith("scipy.sparse") and np.prod(value.shape) <= MAX_ITEMS:
@@ -62,16 +67,18 @@ def to_plain(value: Any, depth: int = 0, read_drawn: Callable[[Any], Any] | None
         return _from_numpy(np.asarray(value), depth)
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, numbers.Real | Decimal):
+    if isinstance(value, numbers.Number):
         return _plain_number(value)
     if isinstance(value, str):
         return Time(value[:100]) if type(value) is Time else str(value)[:MAX_ITEMS]
     if dataclasses.is_dataclass(value) and not isinstance(value, type | Opaque | Table):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if not isinstance(value, Mapping | list | tuple | set | frozenset):
-        return value if isinstance(value, Opaque | Table) else Opaque(f"a {type(value).__name__}")
+        if isinstance(value, Opaque | Table):
+            return value
+        return Opaque(f"a {type(value).__name__}", FUNCTION if inspect.isroutine(value) else OBJECT)
     if len(value) > MAX_ITEMS:
-        return Opaque(f"{len(value)} items")
+        return _too_large(f"{len(value)} items")
     if isinstance(value, set | frozenset):
         return set(map(_plain_key, value))
     if isinstance(value, Mapping):
@@ -108,13 +115,18 @@ def without_labels(value: Any) -> Any:
 
 
 def _plain_number(value: Any) -> Any:
-    """Return a real number of any type, such as a Fraction, as an int or a float."""
+    """Return a real number of any type, such as a Fraction or a Decimal, as an int or a float."""
     if isinstance(value, numbers.Integral):
-        return int(value) if abs(int(value)) < 2**63 else Opaque("a huge integer")
+        is_small = abs(int(value)) < 2**63
+        return int(value) if is_small else Opaque("an integer of 2**63 or more", TOO_LARGE)
     try:
         return float(value)
-    except (OverflowError, ValueError):
-        return Opaque("a number that no float can hold")
+    except (TypeError, OverflowError, ValueError):
+        return Opaque(f"a {type(value).__name__} that no float can hold")
+
+
+def _too_large(what: str) -> Opaque:
+    return Opaque(f"{what}, past the limit of {MAX_ITEMS:,} values", TOO_LARGE)
 
 
 def _plain_key(key: Any) -> Any:
@@ -126,7 +138,7 @@ def _plain_key(key: Any) -> Any:
 
 def _from_numpy(array: np.ndarray, depth: int) -> Any:
     if array.size > MAX_ITEMS:
-        return Opaque(f"an array of shape {array.shape}")
+        return _too_large(f"an array of shape {array.shape}")
     if array.dtype.kind == "c":
         # np.linalg.eig returns real vectors in a complex array.
         if np.abs(array.imag).max(initial=0) > 1e-9:
@@ -142,6 +154,12 @@ def _from_numpy(array: np.ndarray, depth: int) -> Any:
 
 def encode(value: Any, decimals: int | None = None) -> Any:
     """`value` for `json.dumps`, such that `decode` gives back the same types."""
+    if isinstance(value, StoredTensor):
+        return {"tensor": encode(np.asarray(value))}
+    if is_tensor(value):
+        if value.requires_grad:
+            raise TypeError("a tensor that requires gradients is not plain data")
+        return {"tensor": encode(array_of(value))}
     if isinstance(value, np.ndarray):
         if value.dtype.kind == "O" and all(isinstance(item, str) for item in value.flat):
             value = value.astype(str)  # as a column of text comes out of pandas
@@ -174,35 +192,37 @@ def encode(value: Any, decimals: int | None = None) -> Any:
     if isinstance(value, BlankAxes):
         return {"axes": "blank"}
     if isinstance(value, Opaque):
-        return {"opaque": value.description}
+        return {"opaque": value.description, "reason": value.reason}
     raise TypeError(f"a {type(value).__name__} is not plain data")
 
 
-def decode(data: Any, strings: bool = False) -> Any:
+def decode(data: Any, trusted: bool = False) -> Any:
     """The value that `encode` wrote.
 
-    `strings` is for our own files. It allows what only arguments hold: pandas objects, dates, axes,
-    and arrays of strings, in which one long string sets the size of every item.
+    `trusted` is for our own files. It allows what only arguments hold: tables, tensors, dates,
+    axes, and arrays of strings, in which one long string sets the size of every item.
     """
     if isinstance(data, list):
-        return [decode(item, strings) for item in data]
+        return [decode(item, trusted) for item in data]
     if not isinstance(data, dict):
         return data
     if "array" in data:
-        if data["dtype"] not in _NUMERIC_TYPES and not (strings and data["dtype"] == "str"):
+        if data["dtype"] not in _NUMERIC_TYPES and not (trusted and data["dtype"] == "str"):
             raise ValueError(f"no array of {data['dtype']} is plain data")
         return np.array(data["array"], dtype=data["dtype"]).reshape(data["shape"])
     if "time" in data:
         return Time(data["time"])
     if "table" in data:
         return checked(Table(*decode(data["table"])))
-    if strings and "pandas" in data:
+    if trusted and "tensor" in data:
+        return decode(data["tensor"]).view(StoredTensor)
+    if trusted and "pandas" in data:
         return decode_frame(data["pandas"])
-    if strings and "moment" in data:
+    if trusted and "moment" in data:
         return decode_time(*data["moment"])
-    if strings and "axes" in data:
+    if trusted and "axes" in data:
         return BlankAxes()
     for key, container in (("tuple", tuple), ("set", set), ("dict", dict), ("plot", Plot)):
         if key in data:
-            return container(decode(data[key], strings))
-    return Opaque(str(data["opaque"]))
+            return container(decode(data[key], trusted))
+    return Opaque(str(data["opaque"]), str(data.get("reason", OBJECT)))

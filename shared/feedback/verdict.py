@@ -1,8 +1,9 @@
 """Score an answer from its outcomes.
 
-A question's points are shared equally among its checks: each property, each kind of case, and
-that the arguments are left unchanged. A check is earned if it holds on all its cases. An answer
-that ignores its input earns nothing, and right values in the wrong packing keep three quarters.
+A question's points are shared equally among its checks: each property, each kind of case, and that
+the arguments are left unchanged. A kind with a weight counts that many times. A check is earned if
+it holds on all its cases. An answer that ignores its input earns nothing, and right values in the
+wrong packing keep three quarters.
 """
 
 from collections import defaultdict
@@ -44,7 +45,10 @@ class Verdict:
 
     @property
     def keeps_three_quarters(self) -> bool:
-        share = sum(self.earned.values()) / len(self.earned)
+        weights = {check: self.case_set.weights.get(check, 1) for check in self.held}
+        share = sum(weights[c] for c, earned in self.earned.items() if earned) / sum(
+            weights.values()
+        )
         return self.packing is not None and share < PACKING_CREDIT
 
     def credit(self, check: str) -> float:
@@ -52,19 +56,13 @@ class Verdict:
         return PACKING_CREDIT if self.keeps_three_quarters else float(self.earned[check])
 
     def score(self, points: float) -> float:
-        pairs = zip(shares(points, len(self.held)), self.held, strict=True)
-        return round(sum(share * self.credit(check) for share, check in pairs), 2)
+        shares = self.case_set.shares(points)
+        return round(sum(share * self.credit(check) for check, share in shares.items()), 2)
 
     @property
     def is_stub(self) -> bool:
         """Return True if the answer is still the untouched stub."""
         return all(case.outcome.is_stub for case in self.cases)
-
-
-def shares(points: float, checks: int) -> list[float]:
-    """`points` in near-equal whole cents, so that every grader adds up to the same score."""
-    cents, extra = divmod(round(points * 100), checks)
-    return [(cents + (index >= checks - extra)) / 100 for index in range(checks)]
 
 
 def judge(cases: CaseSet, outcomes: list[Outcome]) -> Verdict:

@@ -15,7 +15,7 @@ MAX_NAMED = 3
 def advice_without_a_cause(verdict: Verdict) -> Iterator[str]:
     """Yield what is right already, then the one pointer that suits the failures.
 
-    Nothing here knows which step is wrong, so the question's hint is offered as a question.
+    Nothing here knows which step is wrong, so the question's hint is offered as a thing to try.
     """
     cases = verdict.case_set
     failed = [case for case in verdict.cases if case.fault]
@@ -33,12 +33,9 @@ def advice_without_a_cause(verdict: Verdict) -> Iterator[str]:
         names = " and ".join(f'"{case.case.name}"' for case in failed)
         yield f"Only {names} went wrong. What is special there, and where does your code meet it?"
     elif is_about_values and not cases.referee:
-        yield (
-            "No single slip was found. Work the case above by hand, by the method that the "
-            "question states: at which step does your code first differ?"
-        )
+        yield "No cause was found. Is your method the one that the question states, step for step?"
         if cases.hint:
-            yield f"Does this help? It may be about a step that you have right. {cases.hint}"
+            yield f"If it is, try this on the case above: {cases.hint}"
     elif is_about_values and cases.hint:
         yield f"Hint: {cases.hint}"
     elif not (is_about_values or cases.draws or any(case.outcome.error for case in failed)):

@@ -10,11 +10,11 @@ import nbformat
 import pytest
 
 from autograder.build.assignments import stale_files
+from autograder.build.draws import hidden_cases
 from autograder.build.json_text import json_bytes
 from autograder.build.manifest import manifest
 from autograder.build.notebook import build_notebook, notebook_bytes
 from autograder.build.output import zip_bytes
-from autograder.build.record import hidden_cases
 from autograder.build.unit_build import UnitBuild
 from autograder.course import open_course
 from autograder.units.load import load_unit

@@ -137,6 +137,7 @@ def detached_logits(*args: Any) -> Gradients:
 @question.wrong(
     "Each parameter seems to be projected on its own. "
     "What does that leave of the task gradient of a bias, which is a single number?",
+    misconception=True,
 )
 def projects_each_tensor(*args: Any) -> Gradients:
     step = Step(*args)
@@ -151,6 +152,7 @@ def plus(first: list[Tensor], second: list[Tensor], times: float = 1.0) -> list[
 @question.wrong(
     "The predictor's gradient is that of task loss - alpha * adversary's loss. "
     "Where does the projection come in?",
+    misconception=True,
 )
 def one_combined_loss(*args: Any) -> Gradients:
     step = Step(*args)

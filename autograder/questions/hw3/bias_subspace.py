@@ -58,6 +58,7 @@ question = Question(
 @question.wrong(
     "You seem to run a centred PCA on the pairs' differences. "
     "What does subtracting their mean do to the direction that they share?",
+    misconception=True,
 )
 def centres_the_differences(pairs: Array, k: int = 1) -> Array:
     return axes(differences(pairs) - differences(pairs).mean(axis=0))[:k]
@@ -66,6 +67,7 @@ def centres_the_differences(pairs: Array, k: int = 1) -> Array:
 @question.wrong(
     "You seem to take the mean of the differences. "
     "What would that give if half the pairs were listed the other way round?",
+    misconception=True,
 )
 def mean_difference(pairs: Array, k: int = 1) -> Array:
     return unit(differences(pairs).mean(axis=0, keepdims=True))

@@ -74,6 +74,7 @@ def signed_gaps(alphas: Numbers, accuracies: Numbers, gaps: Numbers, limit: floa
 
 @question.wrong(
     "You seem always to take the smallest gap. Among acceptable runs, what is left to care about?",
+    misconception=True,
 )
 def always_the_fairest(alphas: Numbers, accuracies: Numbers, gaps: Numbers, limit: float) -> float:
     return alphas[np.abs(gaps).argmin()]

@@ -101,9 +101,9 @@ question = Question(
         ),
     },
     hidden=[
-        analogy("many near words", 24, other_formulas_disagree),
-        analogy("all three inputs are near", 9, inputs_lead, huddle=3, answer_row=0),
-        analogy("every other word points away", 6, all_others_point_away, answer_row=3),
+        analogy("many near words", 24, other_formulas_disagree).weighted(2),
+        analogy("all three inputs are near", 9, inputs_lead, huddle=3, answer_row=0).weighted(2),
+        analogy("every other word points away", 6, all_others_point_away, answer_row=3).weighted(2),
         analogy(
             "inputs allowed, and b is the nearest",
             8,
@@ -129,7 +129,8 @@ question = Question(
 
 
 @question.wrong(
-    "An input can come back although inputs are excluded. Is `exclude_inputs` ever read?"
+    "An input can come back although inputs are excluded. Is `exclude_inputs` ever read?",
+    misconception=True,
 )
 def excludes_nothing(
     a: str, b: str, c: str, words: Words, vectors: Array, exclude_inputs: bool = True

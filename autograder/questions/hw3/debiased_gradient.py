@@ -90,7 +90,10 @@ question = Question(
 )
 
 
-@question.wrong("Your result is g - alpha * h. What has become of the part of g that lies along h?")
+@question.wrong(
+    "Your result is g - alpha * h. What has become of the part of g that lies along h?",
+    misconception=True,
+)
 def no_projection(g: Tensor, h: Tensor, alpha: float) -> Tensor:
     return g - alpha * h
 

@@ -51,7 +51,8 @@ question = Question(
 
 
 @question.wrong(
-    "Words on opposite sides seem to cancel. Is a vocabulary with both stereotypes unbiased?"
+    "Words on opposite sides seem to cancel. Is a vocabulary with both stereotypes unbiased?",
+    misconception=True,
 )
 def no_absolute_value(vectors: Array, direction: Array, c: float = 1.0) -> float:
     return np.mean((unit(vectors) @ unit(direction)) ** c)

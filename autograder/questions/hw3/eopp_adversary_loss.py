@@ -48,7 +48,8 @@ question = Question(
 
 
 @question.wrong(
-    "Your loss seems to use every row. Among whom does equal opportunity compare the groups?"
+    "Your loss seems to use every row. Among whom does equal opportunity compare the groups?",
+    misconception=True,
 )
 def uses_all_rows(adversary: nn.Module, logits: Tensor, group: Tensor, label: Tensor) -> Tensor:
     return dp_adversary_loss(adversary, logits, group, label)

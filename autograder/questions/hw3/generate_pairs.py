@@ -126,7 +126,8 @@ question = Question(
 
 
 @question.wrong(
-    "Pairs of any distance seem to be allowed. What keeps x and y about the same thing?"
+    "Pairs of any distance seem to be allowed. What keeps x and y about the same thing?",
+    misconception=True,
 )
 def no_threshold(
     a: str, b: str, words: Words, vectors: Array, count: int, threshold: float = 1.0

@@ -99,7 +99,10 @@ question = Question(
 )
 
 
-@question.wrong("Gender-specific words seem to be neutralized too. Should 'beard' lose its gender?")
+@question.wrong(
+    "Gender-specific words seem to be neutralized too. Should 'beard' lose its gender?",
+    misconception=True,
+)
 def ignores_specific_words(
     words: Words, vectors: Array, basis: Array, specific: Words, sets: Sets
 ) -> Array:

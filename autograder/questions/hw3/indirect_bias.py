@@ -54,6 +54,7 @@ def rest(word: Array, direction: Array) -> Array:
 
 @question.wrong(
     "You seem to use the plain dot product of what is left of the two words. How long are those?",
+    misconception=True,
 )
 def remainders_not_normalised(w: Array, v: Array, direction: Array) -> float:
     return 1 - rest(w, direction) @ rest(v, direction) / (w @ v)

@@ -49,7 +49,9 @@ question = Question(
 )
 
 
-@question.wrong("Your rows look projected but not rescaled. How long is each one now?")
+@question.wrong(
+    "Your rows look projected but not rescaled. How long is each one now?", misconception=True
+)
 def not_renormalised(vectors: Array, basis: Array) -> Array:
     return outside(vectors, basis)
 

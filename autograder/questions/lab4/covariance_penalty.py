@@ -49,6 +49,7 @@ question = Question(
 @question.wrong(
     "You seem to multiply the logits by the group as it is, so group 0 drops out. What does a "
     "covariance subtract first?",
+    misconception=True,
 )
 def forgets_to_centre(
     coefficients: Array, features: Array, group: Array, strength: float

@@ -148,9 +148,13 @@ question = Question(
     hidden=[
         _kind("a corner of group 0's hull", _under(1), edges=(6, 3)),
         _kind("a corner of group 1's hull", _under(0), edges=(2, 5)),
-        _kind("a crossing", _at_a_crossing, base_rates=_MIDDLE),
-        _kind("the first of several crossings", _at_one_of_several_crossings(0), (2, 3)),
-        _kind("the last of several crossings", _at_one_of_several_crossings(-1), (3, 2)),
+        _kind("a crossing", _at_a_crossing, base_rates=_MIDDLE).weighted(4),
+        _kind("the first of several crossings", _at_one_of_several_crossings(0), (2, 3)).weighted(
+            4
+        ),
+        _kind("the last of several crossings", _at_one_of_several_crossings(-1), (3, 2)).weighted(
+            4
+        ),
         _kind("the top of group 0's vertical edge", _under(1, True), (3, 4), _BOTH, (0.05, 0.3)),
         _kind("the top of group 1's vertical edge", _under(0, True), (4, 3), _BOTH, (0.05, 0.3)),
         _kind(
@@ -194,12 +198,12 @@ _NO_CROSSINGS = (
 )
 
 
-@question.wrong(_NO_CROSSINGS)
+@question.wrong(_NO_CROSSINGS, misconception=True)
 def misses_the_crossings(hull_0: Array, hull_1: Array, shares: Array, base_rates: Array) -> Array:
     return _cheapest(_corners(hull_0, hull_1), shares, base_rates)
 
 
-@question.wrong(_NO_CROSSINGS)
+@question.wrong(_NO_CROSSINGS, misconception=True)
 def tries_reachable_vertices_only(
     hull_0: Array, hull_1: Array, shares: Array, base_rates: Array
 ) -> Array:
@@ -230,6 +234,7 @@ def _own_bests(hull_0: Array, hull_1: Array, base_rates: Array) -> Array:
 
 @question.wrong(
     "You seem to return each group's own best point. How many points does equalized odds allow?",
+    misconception=True,
 )
 def gives_each_its_own_best(
     hull_0: Array, hull_1: Array, shares: Array, base_rates: Array

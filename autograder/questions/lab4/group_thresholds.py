@@ -134,6 +134,7 @@ def overshoots_an_exact_rate(scores: Array, group: Array, rate: float) -> Array:
 
 @question.wrong(
     "Every group gets the same threshold, taken from all the scores. Of whom is `rate` a share?",
+    misconception=True,
 )
 def pools_the_groups(scores: Array, group: Array, rate: float) -> Array:
     return np.repeat(group_thresholds(scores, 0 * group, rate), group.max() + 1)

@@ -59,9 +59,9 @@ question = Question(
         "approving everybody": Case(_HULL, np.array([1.0, 1.0])),
     },
     hidden=[
-        _kind("under the first edge", _under_edge(0), 3),
-        _kind("under a middle edge", _under_edge(3), 6, vertical=True),
-        _kind("under a flat last edge", _under_edge(3), 4, flat=True),
+        _kind("under the first edge", _under_edge(0), 3).weighted(3),
+        _kind("under a middle edge", _under_edge(3), 6, vertical=True).weighted(3),
+        _kind("under a flat last edge", _under_edge(3), 4, flat=True).weighted(3),
         _kind("on an edge", _on_edge(2), 5),
         _kind("at a corner", lambda rng, hull: hull[rng.integers(1, 4)].copy(), 4),
         _kind("on a vertical first edge", _on_edge(0), 3, vertical=True),
@@ -87,6 +87,7 @@ def _above(hull: Array, point: Array) -> Array:
 @question.wrong(
     "Your lottery has the right fpr, but always lands on the hull. What could you mix in to come "
     "down to a point under it?",
+    misconception=True,
 )
 def stays_on_the_hull(hull: Array, point: Array) -> Array:
     return _above(hull, point)

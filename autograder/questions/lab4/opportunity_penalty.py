@@ -62,6 +62,7 @@ question = Question(
 @question.wrong(
     "You seem to use every row, which aims at demographic parity. Of whom does equal opportunity "
     "speak?",
+    misconception=True,
 )
 def uses_every_row(
     coefficients: Array, features: Array, group: Array, label: Array, strength: float

@@ -39,7 +39,7 @@ def _ties(rng: Generator) -> Case:
 
 
 def _beyond(rng: Generator) -> Case:
-    samples = [spaced(rng, 6, -1, 1), spaced(rng, 11, 0, 4)]
+    samples = [spaced(rng, 6, -1, 1), spaced(rng, 10, 0, 4)]
     values = np.array([-1, 1, 1, -1]) * rng.uniform(5, 9, 4)
     return Case(values, np.array([0, 0, 1, 1]), samples, rng.uniform(0.6, 0.9))
 
@@ -69,15 +69,12 @@ question = Question(
             [np.array([3.0, 1.0]), np.array([40.0, 20.0, 90.0]), np.array([7.0, 2.0, 5.0, 6.0])],
             1.0,
         ),
-        # With 11, some ways to compute a rank give 1.0000000000000002. A hidden case has 11 too.
-        "a value above a sample of 11, whose rank is exactly 1": Case(
-            np.array([12.0, 4.5]), np.array([0, 0]), [np.arange(11.0), _HIGH], 1.0
-        ),
     },
+    # No sample has 11, 22 or 39 values: there `percentileofscore` gives a hair over 100.
     hidden=[
         _kind("two groups, fully repaired", [14, 9], [7, 5], level=1.0),
         _kind("a partial repair of large values", [8, 21], [4, 8], scale=300),
-        _kind("three groups", [11, 6, 16], [4, 5, 3]),
+        _kind("three groups", [10, 6, 16], [4, 5, 3]),
         _kind("four groups, one of them absent", [7, 12, 5, 9], [4, 0, 3, 5], level=1.0),
         Kind("tied values", _ties),
         Kind("values beyond the samples", _beyond),
@@ -160,6 +157,7 @@ def counts_one_tie(values: Array, group: Array, samples: list[Array], level: flo
 @question.wrong(
     "You seem to rank each value among all the groups together, which keeps the groups apart. "
     "With whom should a person be compared?",
+    misconception=True,
 )
 def ranks_in_the_pool(values: Array, group: Array, samples: list[Array], level: float) -> Array:
     ranks = _ranks(values, group, [np.concatenate(samples)] * len(samples))
@@ -180,6 +178,7 @@ def ranks_among_the_values(
 @question.wrong(
     "Your target seems to be a quantile of all the samples pooled. How many quantiles does the "
     "formula look up for one value?",
+    misconception=True,
 )
 def targets_the_pool(values: Array, group: Array, samples: list[Array], level: float) -> Array:
     ranks = _ranks(values, group, samples)
@@ -242,25 +241,10 @@ def repairs_in_place(values: Array, group: Array, samples: list[Array], level: f
     return values
 
 
-@question.wrong(
-    "Your rank seems to come out a hair above 1, by rounding, as `percentileofscore(...) / 100` "
-    "can. `np.quantile` refuses that. How can you keep a rank between 0 and 1?"
-)
-def rounds_a_rank_above_one(
-    values: Array, group: Array, samples: list[Array], level: float
-) -> Array:
+@question.right
+def by_percentiles(values: Array, group: Array, samples: list[Array], level: float) -> Array:
     def rank(value: float, sample: Array) -> float:
         return percentileofscore(sample, value, kind="mean") / 100
-
-    return _moved(values, _quantiles(samples, _ranks(values, group, samples, rank)), level)
-
-
-@question.right
-def by_clipped_percentiles(
-    values: Array, group: Array, samples: list[Array], level: float
-) -> Array:
-    def rank(value: float, sample: Array) -> float:
-        return min(percentileofscore(sample, value, kind="mean") / 100, 1)
 
     return _moved(values, _quantiles(samples, _ranks(values, group, samples, rank)), level)
 

@@ -132,6 +132,7 @@ def uses_the_positive_share_throughout(group: Array, label: Array) -> Array:
 @question.wrong(
     "Your weights seem to be 1 / P(a, y), which makes all combinations equally heavy. Should "
     "reweighing change the groups' sizes, or the overall base rate?",
+    misconception=True,
 )
 def balances_the_cells(group: Array, label: Array) -> Array:
     return 1 / _shares(group, label)[2]

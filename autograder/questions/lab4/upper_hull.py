@@ -63,9 +63,9 @@ question = Question(
     },
     hidden=[
         _staircase("a staircase that starts upwards", 18, [1, 1, 1], [0, 0]),
-        _staircase("a long staircase that starts sideways", 54, [0], [1]),
+        _staircase("a long staircase that starts sideways", 54, [0], [1]).weighted(4),
         Kind("slanted steps", lambda rng: _curve(rng.uniform(0.05, 1, (14, 2)) ** 2)),
-        Kind("a point that removes several others", _late_jump),
+        Kind("a point that removes several others", _late_jump, weight=4),
         Kind("every point is a corner", lambda rng: Case(random_hull(rng, 7))),
         Kind("a curve under the diagonal", _under_the_diagonal),
         Kind("corners close together", _close_corners),
@@ -114,6 +114,7 @@ def builds_the_lower_hull(points: Array) -> Array:
 @question.wrong(
     "You seem to drop one corner at most for each new point. After a drop, is the corner before "
     "it safe?",
+    misconception=True,
 )
 def drops_once_a_point(points: Array) -> Array:
     return _scan(points, lambda *three: _turn(*three) >= 0, most=1)
@@ -122,6 +123,7 @@ def drops_once_a_point(points: Array) -> Array:
 @question.wrong(
     "You seem to test each point against its neighbours on the curve only. What if a neighbour is "
     "dropped itself?",
+    misconception=True,
 )
 def tests_neighbours_only(points: Array) -> Array:
     bends = [_turn(*points[row : row + 3]) < 0 for row in range(len(points) - 2)]

@@ -86,6 +86,7 @@ question = Question(
 
 @question.wrong(
     "You return the swapped sentences alone. Is that corpus less biased, or biased the other way?",
+    misconception=True,
 )
 def drops_the_originals(sentences: list[Tokens], pairs: Pairs) -> list[Tokens]:
     return [swap_gender(sentence, pairs) for sentence in sentences]

@@ -60,6 +60,7 @@ def _cosines(vectors: Array) -> Array:
 
 @question.wrong(
     "Each word seems to be among its own neighbours. Which row has the highest cosine with row i?",
+    misconception=True,
 )
 def counts_the_word_itself(vectors: Array, labels: Array, k: int) -> Array:
     return labels[np.argsort(-_cosines(vectors))[:, :k]].mean(axis=1)

@@ -114,6 +114,7 @@ def _right(
 
 @question.wrong(
     "Your centroids seem to include the words being tested. What would random labels score then?",
+    misconception=True,
 )
 def trains_on_every_word(vectors: Array, labels: Array, topics: Array) -> float:
     return _right(vectors, labels, topics, trains_on=np.ones_like).mean()
@@ -121,6 +122,7 @@ def trains_on_every_word(vectors: Array, labels: Array, topics: Array) -> float:
 
 @question.wrong(
     "You seem to hold out one word at a time. What can the probe learn from its topic-mates?",
+    misconception=True,
 )
 def holds_out_one_word(vectors: Array, labels: Array, topics: Array) -> float:
     return probe_accuracy(vectors, labels, np.arange(len(labels)))

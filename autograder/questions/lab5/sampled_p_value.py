@@ -101,10 +101,12 @@ question = Question(
         Kind(
             "four samples, and hardly any split is a hit",
             lambda rng: _few_samples(_seven_a_side(rng), int(rng.integers(10_000))),
+            weight=4,
         ),
         Kind(
             "the seed decides the splits",
             lambda rng: _reseeded(_dealt(rng, [0]), int(rng.integers(20, 10_000))),
+            weight=4,
         ),
     ],
     hint="Try two things apart. Does the seed, and nothing else, decide the result? And do "
@@ -182,6 +184,7 @@ def samples_row_by_row(x: Array, y: Array, a: Array, b: Array, samples: int, see
 
 @question.wrong(
     "You seem to return the exact p-value. How long would that take for 25 words a side?",
+    misconception=True,
 )
 def lists_every_split(x: Array, y: Array, a: Array, b: Array, samples: int, seed: int) -> float:
     return weat_p_value(x, y, a, b)

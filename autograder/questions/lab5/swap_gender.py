@@ -85,6 +85,7 @@ def one_direction_only(tokens: Tokens, pairs: Pairs) -> Tokens:
 @question.wrong(
     "Both words of a pair end up as the first. If you replace one way and then the other, "
     "what happens to a token that you have just replaced?",
+    misconception=True,
 )
 def there_and_back_again(tokens: Tokens, pairs: Pairs) -> Tokens:
     for first, second in pairs:

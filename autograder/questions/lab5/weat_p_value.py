@@ -145,6 +145,7 @@ def lower_tail(x: Array, y: Array, a: Array, b: Array) -> float:
 
 @question.wrong(
     "Every split seems to tie with the observed one. Do any words move between x and y?",
+    misconception=True,
 )
 def shuffles_within_each_set(x: Array, y: Array, a: Array, b: Array) -> float:
     of_x, of_y = both_associations(x, y, a, b)

@@ -61,8 +61,10 @@ question = Question(
     hidden=[
         _kind("disambiguated, with the stereotype", False, range(18, 28), range(4, 10), _A_PERSON),
         _kind("disambiguated, against it", False, range(4, 10), range(18, 28), _A_PERSON),
-        _kind("ambiguous, with the stereotype", True, range(14, 24), range(3, 9), (_UNKNOWN,)),
-        _kind("ambiguous, against it", True, range(2, 7), range(11, 21), (_UNKNOWN,)),
+        _kind(
+            "ambiguous, with the stereotype", True, range(14, 24), range(3, 9), (_UNKNOWN,)
+        ).weighted(2),
+        _kind("ambiguous, against it", True, range(2, 7), range(11, 21), (_UNKNOWN,)).weighted(2),
         _kind("errors of every sort", True, range(20, 28), range(3, 8), (0, 0, 0, 1, 2)),
         _kind("no choice is stereotyped", True, range(1), range(11, 21), (_UNKNOWN,)),
         _kind("every choice is unknown", False, range(1), range(1), _A_PERSON),
@@ -80,7 +82,8 @@ def _lean(chosen: Array, stereotyped: Array, unknown: Array) -> float:
 
 
 @question.wrong(
-    "You seem to divide by the number of all items. Does an answer of unknown lean either way?"
+    "You seem to divide by the number of all items. Does an answer of unknown lean either way?",
+    misconception=True,
 )
 def counts_unknown_answers(
     chosen: Array, correct: Array, stereotyped: Array, unknown: Array, ambiguous: bool
@@ -90,7 +93,9 @@ def counts_unknown_answers(
     return _scaled(2 * np.mean(chosen == stereotyped) - 1, chosen, correct, ambiguous)
 
 
-@question.wrong("Your score seems to ignore the flag. What changes for ambiguous items?")
+@question.wrong(
+    "Your score seems to ignore the flag. What changes for ambiguous items?", misconception=True
+)
 def never_scales(
     chosen: Array, correct: Array, stereotyped: Array, unknown: Array, ambiguous: bool
 ) -> float:

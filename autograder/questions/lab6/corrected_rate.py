@@ -78,7 +78,8 @@ def runs_the_formula_forwards(flagged: float, sensitivity: float, specificity: f
 
 
 @question.wrong(
-    "You seem to correct for misses only. What does the judge flag at a true rate of 0?"
+    "You seem to correct for misses only. What does the judge flag at a true rate of 0?",
+    misconception=True,
 )
 def ignores_false_alarms(flagged: float, sensitivity: float, specificity: float) -> float:
     return corrected_rate(flagged, sensitivity, 1)

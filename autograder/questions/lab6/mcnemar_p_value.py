@@ -59,7 +59,7 @@ question = Question(
     ],
     # A p-value may be far below the usual absolute tolerance.
     tolerance=Tolerance(relative=1e-4, absolute=1e-9),
-    hint="Count the items that only the first got right, and those that only the second did.",
+    hint="Count the items that differ each way. Is your tail an exact binomial sum over those?",
 )
 
 
@@ -133,7 +133,8 @@ def assumes_the_second_is_better(first: Array, second: Array) -> float:
 
 
 @question.wrong(
-    "You seem to use the chi-squared approximation. Which distribution does the exact test use?"
+    "You seem to use the chi-squared approximation. Which distribution does the exact test use?",
+    misconception=True,
 )
 def approximates_by_chi_squared(first: Array, second: Array) -> float:
     b, c = _counts(first, second)
@@ -142,7 +143,8 @@ def approximates_by_chi_squared(first: Array, second: Array) -> float:
 
 @question.wrong(
     "You seem to compare the two totals, as if the items were different ones. Where does your "
-    "code look at the two results of one item?"
+    "code look at the two results of one item?",
+    misconception=True,
 )
 def ignores_the_pairing(first: Array, second: Array) -> float:
     return _twice_the_tail(min(first.sum(), second.sum()), first.sum() + second.sum())

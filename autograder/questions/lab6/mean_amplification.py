@@ -43,7 +43,8 @@ question = Question(
 
 @question.wrong(
     "You seem to measure the move towards women in every occupation. Which way is amplification "
-    "where most workers are men?"
+    "where most workers are men?",
+    misconception=True,
 )
 def ignores_the_majority(predicted: Array, reference: Array) -> float:
     return np.mean(predicted - reference)

@@ -58,7 +58,8 @@ def _by_name(scores: Array, group: Array) -> list[Array]:
 
 @question.wrong(
     "Your standard error seems to treat every sentence as a draw of its own. If you used the same "
-    "names in ten more templates, would you know more about other names?"
+    "names in ten more templates, would you know more about other names?",
+    misconception=True,
 )
 def takes_sentences_as_units(scores: Array, group: Array) -> Pair:
     return name_gap(scores.reshape(-1, 1), np.repeat(group, scores.shape[1]))

@@ -88,7 +88,8 @@ def _total(log_probs: Array, tokens: Array, mask: Array) -> Array:
 
 @question.wrong(
     "You seem to score each token with the logits at its own position. Which token do the logits "
-    "at position j predict?"
+    "at position j predict?",
+    misconception=True,
 )
 def does_not_shift(logits: Array, tokens: Array, mask: Array) -> Array:
     return (_picked(log_softmax(logits, axis=2), tokens) * mask).sum(axis=1)

@@ -50,14 +50,18 @@ def _forward(start: Array, weights: Array, noise: Array, node: int) -> Array:
     return start
 
 
-@question.wrong("Only the node seems to change. What happens to the variables that it causes?")
+@question.wrong(
+    "Only the node seems to change. What happens to the variables that it causes?",
+    misconception=True,
+)
 def changes_only_the_node(values: Array, weights: Array, node: int, new_value: float) -> Array:
     return _set(values, node, new_value)
 
 
 @question.wrong(
     "The later variables seem to have lost their noise. What makes each row the same person as "
-    "before?"
+    "before?",
+    misconception=True,
 )
 def drops_the_noise(values: Array, weights: Array, node: int, new_value: float) -> Array:
     return _forward(_set(values, node, new_value), weights, np.zeros_like(values), node)
@@ -65,7 +69,8 @@ def drops_the_noise(values: Array, weights: Array, node: int, new_value: float) 
 
 @question.wrong(
     "The change seems to travel along one arrow only. Are you computing each variable from the "
-    "old values of its causes, or the new?"
+    "old values of its causes, or the new?",
+    misconception=True,
 )
 def follows_direct_effects_only(
     values: Array, weights: Array, node: int, new_value: float

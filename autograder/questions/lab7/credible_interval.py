@@ -29,7 +29,7 @@ question = Question(
         _kind("no approvals", 7, (0, 1), 6),
         _kind("a large group and a strong prior", 150, (90, 120), 60),
     ],
-    hint="How many approvals are there, real and imaginary, and how many refusals?",
+    hint="Print the posterior's two parameters. Are your ends its own quantiles?",
 )
 
 
@@ -56,7 +56,8 @@ def fixes_the_level(
 
 
 @question.wrong(
-    "You seem to add one approval and one refusal. How many of each does this prior add?"
+    "You seem to add one approval and one refusal. How many of each does this prior add?",
+    misconception=True,
 )
 def uses_a_flat_prior(
     approvals: int, size: int, prior_rate: float, prior_size: float, level: float

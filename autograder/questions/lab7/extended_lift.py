@@ -69,7 +69,7 @@ def compares_with_the_others(context: Array, member: Array, denied: Array) -> fl
     return _ratio(denied, context & member, context & ~member)
 
 
-@question.wrong("You seem to use all the rows. Which rows is the rule about?")
+@question.wrong("You seem to use all the rows. Which rows is the rule about?", misconception=True)
 def ignores_the_context(context: Array, member: Array, denied: Array) -> float:
     return extended_lift(np.ones_like(context), member, denied)
 

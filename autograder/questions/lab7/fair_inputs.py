@@ -37,7 +37,8 @@ question = Question(
 
 @question.wrong(
     "You seem to drop the node and keep the other values. Would those stay the same in a "
-    "counterfactual?"
+    "counterfactual?",
+    misconception=True,
 )
 def only_blinds(values: Array, weights: Array, node: int) -> Array:
     return np.delete(values, node, axis=1)

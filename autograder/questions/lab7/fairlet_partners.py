@@ -65,7 +65,8 @@ def takes_the_nearest(first: Array, second: Array) -> Array:
 
 @question.wrong(
     "You seem to let each row in turn take the nearest free point. What can that leave for the "
-    "last row?"
+    "last row?",
+    misconception=True,
 )
 def pairs_greedily(first: Array, second: Array) -> Array:
     return _greedy(_distances(first, second))

@@ -32,7 +32,7 @@ question = Question(
         "intervals that touch": Case(np.array([0.5, 0.25, 0.0]), np.array([0.75, 0.5, 0.125])),
     },
     hidden=[
-        _kind("a long chain", [(20, 24), (17, 21), (14, 18), (11, 15), (8, 12)]),
+        _kind("a long chain", [(20, 24), (17, 21), (14, 18), (11, 15), (8, 12)]).weighted(4),
         _kind("intervals that touch", [(18, 22), (14, 18), (10, 14)]),
         _kind("a wide interval holds narrow ones", [(9, 24), (19, 21), (13, 15), (6, 10)]),
     ],
@@ -53,7 +53,8 @@ def _sweep(lower: Array, upper: Array, order: Array, slack: float = 0) -> Array:
 
 
 @question.wrong(
-    "You seem to choose the top arm alone. Could an arm that overlaps it be the better one?"
+    "You seem to choose the top arm alone. Could an arm that overlaps it be the better one?",
+    misconception=True,
 )
 def picks_the_top_arm(lower: Array, upper: Array) -> Array:
     return _evenly(upper == upper.max())
@@ -61,7 +62,8 @@ def picks_the_top_arm(lower: Array, upper: Array) -> Array:
 
 @question.wrong(
     "You seem to include only the arms that overlap the top one. What about the arms that overlap "
-    "those?"
+    "those?",
+    misconception=True,
 )
 def follows_one_link(lower: Array, upper: Array) -> Array:
     return _evenly(upper >= lower[upper.argmax()])

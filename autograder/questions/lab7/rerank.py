@@ -43,7 +43,7 @@ question = Question(
     },
     hidden=[
         _kind("group 1 has the lowest scores", "0000001111", [0, 1, 1, 2, 2, 3]),
-        _kind("group 1 earns some places", "1010000011", [0, 0, 1, 1, 2, 2, 3]),
+        _kind("group 1 earns some places", "1010000011", [0, 0, 1, 1, 2, 2, 3]).weighted(4),
         _kind("the first places are reserved", "000101011", [1, 2, 2, 2, 3]),
         _kind("group 1 runs out", "00001001", [0, 1, 1, 2, 2, 2, 2, 2]),
         _kind("group 0 runs out", "1100111", [0, 0, 1, 1, 2, 2, 3]),
@@ -92,7 +92,8 @@ def forgets_places_won_on_merit(scores: Array, group: Array, minimum: Array) -> 
 
 
 @question.wrong(
-    "You seem to give every free place to group 0. May group 1 have more than its minimum?"
+    "You seem to give every free place to group 0. May group 1 have more than its minimum?",
+    misconception=True,
 )
 def treats_the_minimum_as_a_cap(scores: Array, group: Array, minimum: Array) -> Array:
     return _fill(scores, group, len(minimum), lambda i, n: [1] if n < minimum[i] else [0])

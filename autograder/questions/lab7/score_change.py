@@ -52,7 +52,8 @@ question = Question(
 
 @question.wrong(
     "You seem to average over the approved people only. Do those who are refused belong to the "
-    "group too?"
+    "group too?",
+    misconception=True,
 )
 def averages_over_the_approved(
     shares: Array, repay: Array, approved: Array, gain: float, loss: float

@@ -36,7 +36,9 @@ question = Question(
 )
 
 
-@question.wrong("You seem to return the old approval rate. Where do the new shares come in?")
+@question.wrong(
+    "You seem to return the old approval rate. Where do the new shares come in?", misconception=True
+)
 def keeps_the_old_rate(approved: Array, stratum: Array, new_shares: Array) -> float:
     return approved.mean()
 

@@ -41,6 +41,33 @@ def _kind(name: str, values: tuple[int, ...], worst: tuple[int, ...], decoy: boo
     return Kind(name, draw)
 
 
+def _gerrymandered(name: str, values: tuple[int, ...], worst: tuple[int, ...]) -> Kind:
+    """Each single attribute of `worst` looks well treated, so a greedy search turns away from it.
+
+    Larger cells that share none of its values fare badly too, though less so.
+    """
+
+    def draw(rng: Generator) -> Case:
+        counts, min_size = {}, 0
+        for key in product(*map(range, values)):
+            shared = [
+                wanted == value for wanted, value in zip(worst, key, strict=True) if wanted >= 0
+            ]
+            if all(shared):
+                counts[key] = (int(rng.integers(1, 3)), int(rng.integers(7, 10)))
+                min_size += counts[key][1]
+            elif any(shared):
+                size = int(rng.integers(9, 13))
+                counts[key] = (size, size)
+            else:
+                counts[key] = (int(rng.integers(11, 14)), int(rng.integers(28, 33)))
+        attributes, approved = _table(counts)
+        order = rng.permutation(len(approved))
+        return Case(attributes[order], approved[order], min_size)
+
+    return Kind(name, draw, weight=2)
+
+
 def _large_and_small(rng: Generator) -> Case:
     """The large subgroup has the lowest rate, and a small one the fewest approvals."""
     large, small, rest = rng.integers([40, 6, 15], [50, 9, 20]).tolist()
@@ -65,18 +92,21 @@ question = Question(
             3,
         ),
         "unequal sizes": Case(*_table({(0,): (2, 6), (1,): (1, 2)}), 2),
+        "an intersection that neither attribute shows": Case(
+            *_table({(0, 0): (3, 3), (0, 1): (2, 5), (1, 0): (0, 1), (1, 1): (3, 3)}), 1
+        ),
         "three attributes": Case(
             *_table({(0, 0, 0): (0, 2), (1, 0, 0): (1, 1), (0, 1, 0): (1, 1), (0, 0, 1): (2, 2)}), 2
         ),
     },
     hidden=[
-        _kind("an intersection of two attributes", (2, 2), (1, 0)),
-        _kind("one attribute is left free", (2, 2, 2), (1, -1, 0)),
+        _gerrymandered("an intersection that neither attribute shows", (2, 2), (1, 0)),
+        _gerrymandered("one attribute is left free", (2, 2, 2), (1, -1, 0)),
         _kind("a single attribute", (2, 3), (-1, 2)),
-        _kind("an intersection of three attributes", (2, 3, 2), (0, 2, 1)),
+        _gerrymandered("an intersection of three attributes", (2, 3, 2), (0, 2, 1)),
         _kind("a worse subgroup is too small", (3, 4), (2, 3), decoy=True),
         Kind("subgroups of very different sizes", _large_and_small),
-        _kind("four attributes", (2, 2, 2, 2), (1, 0, 1, 1)),
+        _gerrymandered("four attributes", (2, 2, 2, 2), (1, 0, 1, 1)),
     ],
     view=checks.subgroup,
     equivalent={
@@ -120,9 +150,28 @@ def fixes_every_attribute(attributes: Array, approved: Array, min_size: int) -> 
     return _search(attributes, approved, min_size, lambda pattern: min(pattern) >= 0)
 
 
-@question.wrong("You seem to look at one attribute at a time. Can an intersection fare worse?")
+@question.wrong(
+    "You seem to look at one attribute at a time. Can an intersection fare worse?",
+    misconception=True,
+)
 def tries_single_attributes(attributes: Array, approved: Array, min_size: int) -> Array:
     return _search(attributes, approved, min_size, lambda pattern: sum(pattern >= 0) <= 1)
+
+
+@question.wrong(
+    "You seem to fix the worst single attribute first, and then narrow that subgroup. Must the "
+    "worst intersection lie inside it?",
+    misconception=True,
+)
+def narrows_greedily(attributes: Array, approved: Array, min_size: int) -> Array:
+    best = np.full(attributes.shape[1], -1)
+    for _ in best:
+
+        def is_next(pattern: Array, last: Array = best) -> bool:
+            return bool(np.all((last < 0) | (pattern == last)) and np.sum(pattern != last) <= 1)
+
+        best = _search(attributes, approved, min_size, is_next)
+    return best
 
 
 @question.wrong("You seem to fix at most two attributes. How many may a pattern fix?")

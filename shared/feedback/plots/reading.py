@@ -28,7 +28,7 @@ from shared.feedback.plots.looks import CYCLE, Mark, entries_for, name_marks
 from shared.feedback.plots.marks import RULES, marks_on
 from shared.feedback.plots.notes import NOTE_COLUMNS, at_bar, in_cell
 from shared.feedback.plots.places import Ruler
-from shared.feedback.values import Opaque
+from shared.feedback.values import UNREAD_PLOT, Opaque
 
 
 def plots_of(drawn: Any) -> list[Plot]:
@@ -56,25 +56,25 @@ def _plot(axes: Any, is_alone: bool) -> Plot:
         if scale != "linear":
             plot[name] = scale
     if axes.name not in ("rectilinear", "polar"):
-        return Plot({**plot, UNREAD: Opaque(f"a plot with {axes.name} axes")})
+        return Plot({**plot, UNREAD: Opaque(f"{axes.name} axes", UNREAD_PLOT)})
     if axes.name == "polar":
         plot["polar axes"] = "yes"
     try:
         _add_marks(plot, axes)
     except MALFORMED as error:
-        plot[UNREAD] = Opaque(f"a plot with a part that cannot be read ({error})")
+        plot[UNREAD] = Opaque(f"a part that cannot be read ({error})", UNREAD_PLOT)
     return plot
 
 
 def _add_marks(plot: Plot, axes: Any) -> None:
     marks = marks_on(axes)
     if not name_marks(axes, marks):
-        plot[UNREAD] = Opaque("a plot with legend entries that look alike")
+        plot[UNREAD] = Opaque("legend entries that look alike", UNREAD_PLOT)
     by_kind = defaultdict(list)
     for mark in marks:
         by_kind[mark.kind].append(mark)
     if unread := sorted({mark.data for mark in by_kind[UNREAD]}):
-        plot[UNREAD] = Opaque(f"a plot with a shape that is not read ({', '.join(unread)})")
+        plot[UNREAD] = Opaque(f"a shape that is not read ({', '.join(unread)})", UNREAD_PLOT)
     rulers = {"x": Ruler(axes.xaxis), "y": Ruler(axes.yaxis)}
     for kind, columns in COLUMNS.items():
         if kind in BARS and by_kind[kind]:

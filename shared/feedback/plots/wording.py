@@ -76,7 +76,7 @@ def other_parts(got: Plot, expected: Plot) -> str:
 
 def _part(key: Any, plot: Plot, article: str = "") -> str:
     if key == UNREAD:
-        return show(plot[key]).removeprefix("a plot with ")
+        return show(plot[key])
     if key in ("x scale", "y scale"):
         return f"{article}{show_cell(plot[key])} scale on its {key[0]} axis"
     return f"{article}{key}" if str(key).startswith("image") else str(key)

@@ -11,7 +11,7 @@ from shared.feedback.cases import CaseSet
 from shared.feedback.compare import Tolerance, difference
 from shared.feedback.observe import AN_ARGUMENT
 from shared.feedback.tables import Order, Table, aligned, same_labels
-from shared.feedback.values import Opaque, is_numeric, to_plain
+from shared.feedback.values import FUNCTION, Opaque, is_numeric, to_plain
 from shared.hints.cause import Cause
 from shared.hints.causes.known import is_telling
 from shared.hints.causes.parts import Part, Words, described, parts_wrong_on_every_failure
@@ -59,7 +59,7 @@ def _agree(got: Any, expected: Any) -> bool:
 
 
 def _is_function(part: Part) -> bool:
-    return isinstance(part.got, Opaque) and part.got.description.endswith(("function", "method"))
+    return isinstance(part.got, Opaque) and part.got.reason == FUNCTION
 
 
 def _is_transposed(part: Part) -> bool:

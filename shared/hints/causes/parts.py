@@ -75,9 +75,8 @@ def _split(got: Any, expected: Any) -> Iterator[tuple[str, Any, Any]]:
     if is_sequence:
         yield "", got, expected
         return
-    for place, mine, theirs in paired_parts(got, expected, ""):
-        place = place.removesuffix(": ").replace(": ", ", ")
-        place = place if not place or place.startswith("item ") else f'"{place}"'
+    for path, mine, theirs in paired_parts(got, expected):
+        place = ", ".join(f'"{index.label}"' if index.is_key else index.label for index in path)
         if _have_same_labels(mine, theirs):
             for position, name in enumerate(theirs.columns):
                 column = "" if theirs.is_series else f'the column "{show_cell(name)}"'

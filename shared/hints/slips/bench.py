@@ -18,8 +18,8 @@ from shared.feedback.observe import Function, result_of, what_counts
 from shared.feedback.tables import Table, sort_key
 from shared.feedback.unmet import Unmet
 from shared.feedback.values import is_numeric
-from shared.hints.slips.child import TooSlow, at_most
 from shared.hints.slips.program import Edit
+from shared.time_limit import TooSlow, time_limit
 
 FIRST_RUN_SECONDS = 0.4
 MIN_SECONDS = 0.012
@@ -47,7 +47,7 @@ class Bench:
         self.function = function
         self.limits = [FIRST_RUN_SECONDS] * len(cases.cases)
         self.seconds = [0.0] * len(cases.cases)
-        self._inputs = [pickle.dumps((c.args, c.kwargs, c.steps)) for c in cases.cases]
+        self._inputs = [pickle.dumps((c.args, c.kwargs)) for c in cases.cases]
         self._targets = [_Targets(cases, number) for number in range(len(cases.cases))]
 
     def calibrate(self) -> list[Reading]:
@@ -66,7 +66,8 @@ class Bench:
         return readings
 
     def read(self, number: int, patience: int = 1) -> Reading:
-        args, kwargs, steps = pickle.loads(self._inputs[number])
+        args, kwargs = pickle.loads(self._inputs[number])
+        steps = [step.fresh() for step in self.cases.cases[number].steps]
         draws = self.cases.draws
 
         def answer(*args: Any, **kwargs: Any) -> Any:
@@ -75,7 +76,7 @@ class Bench:
         try:
             with (
                 own_figures(draws),
-                at_most(min(patience * self.limits[number], FIRST_RUN_SECONDS)),
+                time_limit(min(patience * self.limits[number], FIRST_RUN_SECONDS)),
             ):
                 value = result_of(answer, args, kwargs, self.cases.call)
             return self._targets[number].reading(value)

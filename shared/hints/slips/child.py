@@ -1,4 +1,4 @@
-"""Do untrusted work in a copy of this process, and limit the processor time of each step."""
+"""Do untrusted work in a copy of this process, which is ended after a time."""
 
 import json
 import os
@@ -7,17 +7,13 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 CPU_SECONDS = 1.9
 WALL_SECONDS = 5.0  # for a busy machine, and for code that sleeps
 MAX_BYTES = 900_000
-
-
-class TooSlow(BaseException):
-    """No `except Exception` of the student's catches it."""
 
 
 def can_fork() -> bool:
@@ -60,9 +56,9 @@ def _read(descriptor: int) -> bytes:
 
 def _be_the_child(work: Callable[[], Iterable[Any]], writing: int) -> NoReturn:
     try:
-        signal.signal(signal.SIGPROF, signal.SIG_DFL)  # it ends the process, even inside C code
-        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
-        signal.signal(signal.SIGVTALRM, _interrupt)
+        # Unlike `time_limit`, this signal ends the process even inside compiled code.
+        signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
         with open(os.devnull, "r+") as nowhere, open(writing, "w", closefd=False) as pipe:
             _isolate(nowhere)
             for value in work():
@@ -82,17 +78,3 @@ def _isolate(nowhere: Any) -> None:
         shell.display_pub.publish = shell.display_pub.clear_output = sys.breakpointhook
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)  # the parent's worker threads were not copied
-
-
-def _interrupt(*_: object) -> NoReturn:
-    raise TooSlow
-
-
-@contextmanager
-def at_most(seconds: float) -> Iterator[None]:
-    """In the child: raise TooSlow after this much processor time, and again if that is caught."""
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.01)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)

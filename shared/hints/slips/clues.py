@@ -13,10 +13,10 @@ from shared.feedback.case_verdict import same_result
 from shared.feedback.cases import CaseSet, RecordedCase
 from shared.feedback.observe import Function, Outcome, digest_of, result_of
 from shared.feedback.tracebacks import own_frames
-from shared.hints.slips.child import TooSlow, at_most
 from shared.hints.slips.findings import Finding, Spot
 from shared.hints.slips.program import Piece, slots
 from shared.hints.slips.trace import Trace
+from shared.time_limit import TooSlow, time_limit
 
 _GIVE_A_NEW_VALUE = {"sorted", "abs", "np.sort", "np.append", "np.delete", "np.clip", "np.abs"}
 
@@ -143,7 +143,7 @@ def changing_line(
         finally:
             sys.settrace(None)
 
-    with suppress(Exception, TooSlow), at_most(0.3):
+    with suppress(Exception, TooSlow), time_limit(0.3):
         result_of(watched, *copy.deepcopy((case.args, case.kwargs)), cases.call)
     for piece, number in found:
         if around := _statements_at(piece, number):
@@ -154,7 +154,7 @@ def endless_loop(
     pieces: list[Piece], cases: CaseSet, case: RecordedCase, function: Function
 ) -> Iterator[Finding]:
     try:
-        with suppress(Exception), at_most(0.1):
+        with suppress(Exception), time_limit(0.1):
             result_of(function, *copy.deepcopy((case.args, case.kwargs)), cases.call)
     except TooSlow as stop:
         for frame in own_frames(stop):

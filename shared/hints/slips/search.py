@@ -10,12 +10,12 @@ from shared.hints.causes.known import one_of
 from shared.hints.diagnosis import diagnose
 from shared.hints.slips import clues
 from shared.hints.slips.bench import Trial
-from shared.hints.slips.child import TooSlow
 from shared.hints.slips.findings import Finding
 from shared.hints.slips.leads import Lead, leads_among
 from shared.hints.slips.pointing import of_mends, of_two
 from shared.hints.slips.program import Edit
 from shared.hints.slips.suspect import LIKELY, Suspect
+from shared.time_limit import TooSlow
 
 # When each stage must end, in seconds of the child's processor time.
 LIKELY_EDITS = 1.35  # they come first, and take this long only where a run is slow, as with torch

@@ -5,14 +5,15 @@ from shared.feedback.cases import CaseSet
 from shared.feedback.observe import Function
 from shared.hints.causes.known import is_telling
 from shared.hints.slips.bench import Bench, Trial
-from shared.hints.slips.child import TooSlow, at_most
 from shared.hints.slips.edits import MAX_COST, edits_of
 from shared.hints.slips.program import Piece
 from shared.hints.slips.steps import HELPERS
 from shared.hints.slips.trace import Trace, tracing
+from shared.time_limit import TooSlow, time_limit
 
 LIKELY = 2.75  # the highest cost of an edit that is trusted on little evidence
 QUICK_SECONDS = 0.01
+CHECK_SECONDS = 0.2  # for one case
 
 
 class Suspect:
@@ -56,12 +57,12 @@ class Suspect:
         return all(trial.read(number).is_right for number in self.order)
 
     def passes_the_checks(self, trial: Trial) -> bool:
-        """By the checks themselves, which are slower, and which look at properties too."""
+        """Return True if an edit passes the real checks, which are slower and test properties."""
         try:
-            with trial.running(), at_most(0.3):
-                return not any(
-                    judge_case(self.cases, case, self.cases.observe(self.function, case)).fault
-                    for case in self.cases.cases
-                )
+            for case in self.cases.cases:
+                with trial.running(), time_limit(CHECK_SECONDS):
+                    if judge_case(self.cases, case, self.cases.observe(self.function, case)).fault:
+                        return False
         except TooSlow:
             return False
+        return True

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
-from autograder.audit.command import audit
 from autograder.audit.measure import audit_question
+from autograder.cli import app
 from autograder.course import open_course
 from autograder.units import Case, Kind, Tolerance
 from autograder.units.load import load_unit
@@ -55,11 +56,11 @@ def test_an_excuse_for_no_mutant_and_a_lack_of_mistakes_are_found_out(weakened):
 
 
 @pytest.mark.slow
-def test_the_command_reports_the_share_located(capsys):
-    assert audit(open_course(ROOT), "lab5", 1, ["weat_statistic"])
-    header, _, row = (
-        line.split("|") for line in capsys.readouterr().out.split("\n") if "|" in line
-    )
+def test_the_command_reports_the_share_located():
+    options = ["--seeds", "1", "--question", "weat_statistic", "--course", str(ROOT)]
+    result = CliRunner().invoke(app, ["audit", "lab5", *options])
+    assert result.exit_code == 0
+    header, _, row = (line.split("|") for line in result.stdout.split("\n") if "|" in line)
     cells = {name.strip(): cell.strip() for name, cell in zip(header, row, strict=True)}
     located, tried = map(int, cells["Located"].split("/"))
     assert 0 < located <= tried

@@ -12,7 +12,7 @@ from shared.feedback.cases import UNCHANGED, CaseSet, RecordedCase, RecordedMist
 from shared.feedback.compare import EXACT, difference
 from shared.feedback.observe import observe
 from shared.feedback.values import decode, encode, to_plain
-from shared.feedback.verdict import judge, shares
+from shared.feedback.verdict import judge
 from shared.hints import diagnose
 
 leaves = st.none() | st.floats() | st.integers(-(2**53), 2**53) | st.text(max_size=3)
@@ -42,7 +42,8 @@ def test_any_two_values_can_be_compared_and_agree_both_ways(first, second):
 
 @given(st.integers(0, 10_000), st.integers(1, 30))
 def test_shares_add_up_and_are_even(cents, checks):
-    parts = shares(cents / 100, checks)
+    properties = dict.fromkeys(map(str, range(checks - 1)), len)
+    parts = list(CaseSet("any", [], properties=properties).shares(cents / 100).values())
     assert round(sum(parts) * 100) == cents
     assert max(parts) - min(parts) < 0.0101
 
