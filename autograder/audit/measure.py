@@ -84,7 +84,7 @@ def _audit_mistakes(
     mistakes = question.mistakes
     if len(mistakes) < MIN_MISTAKES and not question.referee:
         audit.problems.append(f"it needs {MIN_MISTAKES} known mistakes")
-    for mistake in mistakes:
+    for mistake, recorded in zip(mistakes, public.mistakes, strict=True):
         escapes = _escapes(mistake.function, hidden)
         problem = _keeps_too_much(mistake, hidden) if mistake.misconception else None
         if escapes:
@@ -94,7 +94,7 @@ def _audit_mistakes(
         audit.count(audit.caught, problem)
         if question.referee:
             continue
-        verdict = judge(public, public.run(mistake.function))
+        verdict = judge(public, recorded.outcomes)
         if (named := diagnose(verdict).mistake) and named.name == mistake.name:
             audit.count(audit.named, None)
             continue

@@ -25,7 +25,7 @@ def cautions(kit: UnitBuild, student_zip: Files) -> Iterator[str]:
         yield from dict.fromkeys(_unsteady_draws(kit.unit, question))
         if all(case.expected is None for case in hidden.cases):
             yield f"{question.place}: {name} gives None on all hidden cases. Is a `return` missing?"
-        if tied := _case_with_ties(kit.public[name]) or _case_with_ties(hidden):
+        if tied := _case_with_ties(hidden) or _case_with_ties(kit.public[name]):
             yield (
                 f'{question.place}: {name} is sorted by value, and has ties on the case "{tied}". '
                 "Right answers may order those otherwise. Say in the docstring how ties are "

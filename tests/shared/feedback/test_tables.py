@@ -40,7 +40,7 @@ OTHERS = PEOPLE.assign(pay=PEOPLE.pay * 1.7 + 1).iloc[::-1]
     ],
 )
 def test_an_argument_arrives_as_it_was_written(table):
-    arrived = decode(travelled(encode(table)), strings=True)
+    arrived = decode(travelled(encode(table)), trusted=True)
     equal = pd.testing.assert_frame_equal if table.ndim == 2 else pd.testing.assert_series_equal
     equal(arrived, table, check_index_type="equiv")
 
