@@ -11,7 +11,7 @@ from typing import Any
 from shared.feedback.cases import CaseSet
 from shared.feedback.source import CHECKS_FILE
 
-FORMAT = 1
+FORMAT = 2
 CASES_FOLDER = "tests/cases"
 
 

@@ -84,6 +84,8 @@ def update(arguments: list[str]) -> int:
         kits = [kit for kit in [top, *top.iterdir()] if (kit / "shared/desk/update").is_dir()]
         if not kits or not (kits[0] / MANIFEST).is_file() or (kits[1:] and kits[0] != top):
             sys.exit(f"{source} is not a student zip to update from. Nothing was changed.")
+        if read_manifest(kits[0])["format"] < read_manifest(FOLDER)["format"]:
+            sys.exit(f"{source} is older than this folder. Nothing was changed.")
         command = [sys.executable, "-B", "-m", "shared.desk.update", str(folder)]
         return subprocess.call(command, cwd=kits[0])
 

@@ -210,12 +210,21 @@ def test_the_zip_from_before_a_correction_does_not_undo_it(built, tmp_path):
 
 @pytest.mark.parametrize(
     ("given", "cause"),
-    [("lab4", "That zip is lab4's"), ("cut", "cannot be unzipped"), ("old", "not a student zip")],
+    [
+        ("lab4", "That zip is lab4's"),
+        ("cut", "cannot be unzipped"),
+        ("old", "not a student zip"),
+        ("earlier format", "older"),
+    ],
 )
 def test_the_wrong_zip_changes_nothing(built, tmp_path, given, cause):
     folder = unzip(built.zip("mini", "student"), tmp_path / "work")
     (tmp_path / "cut.zip").write_bytes(built.zip("mini", "student").read_bytes()[:5000])
-    zips = {"lab4": built.zip("lab4", "student"), "cut": tmp_path / "cut.zip", "old": RELEASED_ZIP}
+    zips = {"cut": tmp_path / "cut.zip", "old": RELEASED_ZIP}
+    if change := {"lab4": {"unit": "lab4"}, "earlier format": {"format": 1}}.get(given):
+        zips[given] = unzip(built.zip("mini", "student"), tmp_path / "other")
+        manifest = zips[given] / "tests/cases/unit.json"
+        manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | change))
     before = files_of(folder)
     code, said = start("start.py", zips[given], cwd=folder)
     assert code == 1 and cause in said
