@@ -15,8 +15,9 @@
 # **Prerequisites.** NumPy, dot products and the singular value decomposition (SVD); logistic
 # regression; a little PyTorch (tensors, modules, gradients and optimisers).
 #
-# **Expected time.** About six hours: three for Part 1, two for Part 2 and one for Part 3. The required
-# questions of Parts 2 and 3 do not need Part 1. There is nothing to download, and you need no GPU.
+# **Expected time.** About ten hours for the required work, by our estimate, in four sittings. Each part
+# gives its own time. The required questions of Parts 2 and 3 do not need Part 1. There is nothing to
+# download, and you need no GPU.
 #
 # **About the data.** Part 1 uses a US survey of 1994 that recorded sex as male or female, and the word
 # lists of Parts 2 and 3 have the same two poles. People who are neither are invisible here, and so is
@@ -36,7 +37,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import torch
@@ -61,6 +61,7 @@ from shared.mitigation.adversarial import (
     GradientRule,
     reversal_gradients,
 )
+from shared.plots.charts import plot_sweep
 from shared.plots.style import use_style
 from solutions.hw3.demos import audit, diagram, game_plots, games, word_plots, word_studies
 
@@ -76,6 +77,8 @@ def show(table: dict) -> None:
 
 # %% [markdown]
 # ## Part 1: adversarial debiasing
+#
+# *About 300 minutes.*
 #
 # Each row of the Adult data set describes one person. It has **features** $x$ (age, education,
 # occupation, sex and more), a **label** $y$, which is 1 if the person earns more than \$50,000 a year,
@@ -93,7 +96,7 @@ def show(table: dict) -> None:
 # - The **false positive rate (FPR)** is that share among those with label 0, $P(\hat y = 1 \mid y = 0, a)$.
 #
 # A **gap** is the men's rate minus the women's. Each of the three usual fairness criteria asks for
-# some of these gaps to be zero:
+# some of these gaps to be zero. The last two are from Hardt, Price and Srebro (2016).
 #
 # | Criterion | Asks for no gap in | In words |
 # |---|---|---|
@@ -135,7 +138,6 @@ first_audit = {
 }
 show(first_audit)
 game_plots.plot_rates(first_models, adult.validation)
-plt.show()
 
 with_sex, without_sex = (row["selection gap"] for row in first_audit.values())
 grader.reveal("without sex", f"The selection gap goes from {with_sex:.3f} to {without_sex:.3f}.")
@@ -167,7 +169,6 @@ grader.reveal("without sex", f"The selection gap goes from {with_sex:.3f} to {wi
 
 # %%
 diagram.plot_game()
-plt.show()
 
 # %% [markdown] question="dp_adversary_loss"
 # ### The adversary for demographic parity
@@ -217,7 +218,6 @@ from solutions.hw3.losses import dp_adversary_loss
 # %%
 if grader.ready("dp_adversary_loss"):
     parity_advantage = games.watch_adversary(dp_adversary_loss, plain_logits, adult.validation)
-    plt.show()
     print(f"The adversary's advantage on all rows is {parity_advantage:.4f}.")
 
 # %% [markdown] question="eopp_adversary_loss"
@@ -262,7 +262,6 @@ if grader.ready("dp_adversary_loss", "eopp_adversary_loss"):
     opportunity_advantage = games.watch_adversary(
         eopp_adversary_loss, plain_logits, adult.validation
     )
-    plt.show()
     grader.reveal(
         "advantage",
         f"It is {opportunity_advantage:.4f} among high earners, and was {parity_advantage:.4f}.",
@@ -274,7 +273,9 @@ if grader.ready("dp_adversary_loss", "eopp_adversary_loss"):
 # The third adversary is trained on all rows, and gets the label as a second input. Because it knows
 # the label, it can compare men and women among the rows with label 1, and separately among the rows
 # with label 0. To defeat it, the predictor must close both the TPR gap and the FPR gap. So showing
-# the label to the adversary gives equalized odds, which is stricter than equal opportunity.
+# the label to the adversary gives equalized odds, which is stricter than equal opportunity. Some
+# lecture notes call this the adversary for equal opportunity, because it "also gets the label". For that
+# criterion, the rows with label 0 must be left out, as in the last question.
 #
 # This adversary takes shape (n, 2), with the columns `[logit, label]` in that order, so
 # $u_i = A(z_i, y_i)$. Only about one row in four has label 1, and a plain mean would pay those rows
@@ -314,7 +315,6 @@ if grader.ready("eo_adversary_loss"):
     odds_advantage = games.watch_adversary(
         eo_adversary_loss, plain_logits, adult.validation, sees_label=True
     )
-    plt.show()
     print(f"The advantage of an adversary that knows the label is {odds_advantage:.4f}.")
 
 # %% [markdown] question="debiased_gradient"
@@ -373,7 +373,6 @@ if grader.ready("debiased_gradient"):
             "d, with alpha 0.5": debiased_gradient(toy_g, toy_h, 0.5),
         }
     )
-    plt.show()
 
 # %% [markdown] question="adversarial_gradients"
 # ### One step's gradients
@@ -446,6 +445,9 @@ if grader.ready("dp_adversary_loss", "debiased_gradient", "adversarial_gradients
     changes = ", ".join(f"{effect:+.4f} with {name}" for name, effect in effects.items())
     grader.reveal("one step", f"Per unit of step size, its loss changes by {changes}.")
 
+# %% [markdown]
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
+
 # %% [markdown] question="train_adversarially"
 # ### The training loop
 #
@@ -480,6 +482,11 @@ from solutions.hw3.training import train_adversarially
 # small adversary, an Adam optimiser for each, the scheduler, and 1,500 batches of 512 rows.
 # **Adam** is a form of gradient descent that adapts the step size of each weight. One run takes a
 # few seconds.
+#
+# Our game differs from Zhang et al.'s, so your figures will differ from theirs. They let $\alpha$ grow with
+# the square root of the step's number. We keep it constant, and lower the predictor's learning rate in a
+# straight line to zero. For equalized odds, we also give the rows with label 1 more weight, and give the
+# adversary a term for the label alone.
 #
 # **Predict.** We train for demographic parity. How many percentage points of accuracy will that cost?
 
@@ -551,12 +558,11 @@ from solutions.hw3.training import choose_alpha
 # %% [markdown]
 # The next cell tries five values of $\alpha$ for each criterion, which takes about a minute.
 # Equalized odds has two gaps, so we judge it by the one that is larger in size. Its rows with label
-# 1 get a weight of 10, which did better than 3 on the validation split. In the picture, each marker
-# is one run, the grey band is the acceptable region, and a ring marks the run that your function
-# chose.
+# 1 get a weight of 10. In the picture, each marker is one run, the grey band is the acceptable region,
+# and a ring marks the run that your function chose.
 #
-# Fewer than 300 women in the validation split have label 1. A TPR gap measured there is therefore
-# uncertain by about 0.03, and small differences between runs may be chance.
+# Fewer than 300 women in the validation split have label 1. A TPR gap measured there therefore has a
+# standard error of about 0.03, and small differences between runs may be chance.
 #
 # **Predict.** Which of the three criteria will cost the least accuracy?
 
@@ -599,7 +605,6 @@ if grader.ready(
         chosen_games[criterion] = runs[np.isclose(ALPHAS, chosen_alphas[criterion]).argmax()]
         print(f"For {criterion}, you chose alpha {chosen_alphas[criterion]:g}.")
     game_plots.plot_tradeoffs(ALPHAS, sweeps, LIMIT, chosen_alphas)
-    plt.show()
     cheapest = max(chosen_games, key=lambda name: validated(chosen_games[name])["accuracy"])
     grader.reveal("cheapest", f"The most accurate of the chosen models is that for {cheapest}.")
 
@@ -631,7 +636,6 @@ if grader.ready(
     }
     show(test_audit)
     game_plots.plot_rates(test_scores, adult.test)
-    plt.show()
     grader.reveal("TPR under parity", f"It is {test_audit['demographic parity']['TPR gap']:+.3f}.")
 
 # %% [markdown] written="three_criteria"
@@ -679,7 +683,6 @@ if grader.ready(
         "without it": reversal_gaps,
     }
     game_plots.plot_gap_by_alpha(ALPHAS, gaps_by_rule, LIMIT)
-    plt.show()
     enough = [ALPHAS[run] for run, gap in enumerate(reversal_gaps) if abs(gap) <= LIMIT]
     grader.reveal("no projection", f"It is {enough[0]:g}." if enough else "None of them does.")
 
@@ -725,7 +728,8 @@ if grader.ready(
 #   rows that it has not seen.
 #
 # The histograms show each group's logits. Logits beyond the ends of the axis are **clipped**: they
-# are counted in the first or last bar, which can make a spike there.
+# are counted in the first or last bar, which can make a spike there. The last picture shows the parity
+# model's selection gap when people are selected above other scores than 0.5.
 #
 # **Predict.** What AUC will the tree reach on the scores of the demographic parity model?
 
@@ -749,7 +753,8 @@ if grader.ready(
     aucs = {name: audit.leaks(scores, adult.test) for name, scores in test_scores.items()}
     show(aucs)
     game_plots.plot_scores(test_scores, adult.test)
-    plt.show()
+    by_threshold = audit.gaps_by_threshold(test_scores["demographic parity"], adult.test)
+    plot_sweep({"selection gap, men minus women": by_threshold})
     grader.reveal("tree", f"Its AUC is {aucs['demographic parity']['by a fresh tree']:.3f}.")
 
 # %% [markdown] written="trust_the_adversary"
@@ -763,11 +768,15 @@ if grader.ready(
 # (b) Look at the parity model's two histograms. What can the tree use that neither the selection gap
 # nor the adversary noticed?
 #
-# (c) A bank takes these scores, but selects people above 0.2 instead of 0.5. (A score of 0.2 is a
-# logit of about -1.4.) Can it rely on demographic parity? Explain.
+# (c) A bank takes these scores, but will choose a threshold of its own. Can it rely on demographic
+# parity? Support your answer with a threshold from the last picture.
 
 # %% [markdown]
 # ## Part 2: hard debiasing of word vectors
+#
+# *About 180 minutes.*
+#
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 #
 # A **word embedding** gives each word a vector, learnt from a large body of text, so that words that
 # are used in similar ways point in similar directions. We measure the **similarity** of two words by
@@ -866,7 +875,6 @@ if grader.ready("bias_subspace"):
     word_plots.plot_against_stereotypes(
         stereotypes, {"All occupations": projections}, "gender projection"
     )
-    plt.show()
     grader.reveal("extremes", f"Towards she: {ranked_jobs[0]}. Towards he: {ranked_jobs[-1]}.")
 
 # %% [markdown] question="variance_share"
@@ -916,7 +924,6 @@ if grader.ready("bias_subspace", "variance_share"):
         "Random pairs": np.mean(by_chance, axis=0),
     }
     word_plots.plot_bars(["first", "second", "third"], shares, "share of the variance", "direction")
-    plt.show()
 
 # %% [markdown] question="direct_bias"
 # ### Direct bias
@@ -956,9 +963,10 @@ if grader.ready("bias_subspace", "direct_bias"):
 # %% [markdown] question="indirect_bias"
 # ### Indirect bias
 #
-# Gender can also affect the similarity of two neutral words. For example, *receptionist* might be
-# similar to *softball* only because both lie on the side of *she*. To test that, we remove the gender
-# direction from both words and see how much of their similarity is lost.
+# Gender can also affect the similarity of two neutral words. A job might be similar to a sport only
+# because both lie on the side of *she*. Bolukbasi et al.'s example was *receptionist* and *softball*, but
+# they had other vectors, so we will look for pairs in ours. To test a pair, we remove the gender direction
+# from both words and see how much of their similarity is lost.
 #
 # For unit vectors $w$ and $v$ and a unit direction $g$, let $w_\perp = w - (w \cdot g)\,g$ be what
 # remains of $w$ without that direction, and define $v_\perp$ in the same way. The **indirect bias** is
@@ -1023,8 +1031,7 @@ if grader.ready("bias_subspace", "indirect_bias"):
 #
 # <details><summary>Hint: all rows at once</summary>
 #
-# One matrix product gives the (n, k) numbers $w \cdot b_j$. A second one turns them into the (n, d)
-# parts $w_B$.
+# Write down the shapes of the rows, the basis and the result. Matrix products can do the sum over $j$.
 #
 # </details>
 
@@ -1052,7 +1059,6 @@ if grader.ready("bias_subspace", "neutralize"):
     shown_jobs = [jobs[row] for row in shown_rows]
     difference = f"similarity to '{male}'\nminus similarity to '{female}'"
     word_plots.plot_bars(shown_jobs, {"Neutralized": uneven[shown_rows]}, difference, "occupation")
-    plt.show()
     grader.reveal("equally similar", f"The similarities differ by up to {abs(uneven).max():.3f}.")
 
 # %% [markdown] question="equalize"
@@ -1104,7 +1110,6 @@ if grader.ready("bias_subspace", "neutralize", "equalize"):
     even = neutral_jobs @ (new_male - new_female)
     stages = {"Neutralized": uneven[shown_rows], "And the pair equalized": even[shown_rows]}
     word_plots.plot_bars(shown_jobs, stages, difference, "occupation")
-    plt.show()
 
 # %% [markdown] written="why_equalize"
 # ### Why equalize after neutralize?
@@ -1181,12 +1186,12 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
 
     moved_pairs = word_studies.most_moved_pairs(embedding, debiased, lists.equality_sets, gender)
     word_plots.plot_word_map(versions, gender, extremes, moved_pairs)
-    plt.show()
 
 # %% [markdown]
 # ### A second opinion, again
 #
-# As in Part 1, we now ask a model that had no part in the debiasing. A linear regression learns to
+# Gonen and Goldberg (2019) argued that hard debiasing hides a stereotype without removing it. Following
+# them, and as in Part 1, we ask a model that had no part in the debiasing. A linear regression learns to
 # predict people's stereotype ratings from the vectors of four fifths of the occupations, and is
 # tested on the remaining fifth. We repeat that until every occupation has been tested once, which
 # is called **cross-validation**. Then we compute the correlation $r$ between predictions and
@@ -1207,7 +1212,6 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
     word_plots.plot_against_stereotypes(
         stereotypes, predicted, "stereotype predicted from the vector"
     )
-    plt.show()
     r_before, r_after = (np.corrcoef(stereotypes, each)[0, 1] for each in predicted.values())
     grader.reveal("regression", f"r goes from {r_before:.2f} to {r_after:.2f}.")
 
@@ -1222,7 +1226,7 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
 # appears with male or female words and which adjectives describe it. Every field of work has two male
 # and two female occupations, so the field reveals nothing. The **control** text has the same
 # occupations and fields, but no stereotypes. The table gives each measurement's correlation
-# with the stereotypes that we invented.
+# with the stereotypes that we invented. Keep in mind which vectors it is about.
 #
 # **Predict.** With the field of work ruled out, will the regression still succeed after debiasing?
 
@@ -1256,18 +1260,22 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
 # (a) A report offers a direct bias of 0.000 as proof that the debiased real vectors are free of
 # gender stereotypes. Could hard debiasing have given any other number? What follows?
 #
-# (b) What does the regression show on the real vectors, and what does the controlled experiment add?
-# Where in the debiased vectors can the information be?
+# (b) In the planted text the regression still succeeds after debiasing. Where in the vectors can its
+# information be? Does that result show that fields of work play no part in the *real* vectors' $r$?
 #
 # (c) A company trains a hiring model on the debiased vectors. What would you advise it?
 
 # %% [markdown]
 # ## Part 3: analogies
 #
+# *About 120 minutes.*
+#
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
+#
 # Word vectors became famous for solving analogies such as "*man* is to *king* as *woman* is to
 # *queen*", which we write *man : king :: woman : queen*. Analogies then became the best-known evidence
-# of their bias. In this part you find out how good that evidence is. You also use analogies to check
-# that debiasing has not damaged the vectors.
+# of their bias. In this part you find out how good that evidence is, following Nissim, van Noord and
+# van der Goot (2020). You also use analogies to check that debiasing has not damaged the vectors.
 #
 # Throughout this part, `words` is a list of n different strings, and `vectors` holds their (n, d) rows
 # at unit length. Upper and lower case are different.
@@ -1280,7 +1288,7 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
 #
 # $$\text{answer} = \arg\max_{w}\; \cos(w,\; b - a + c) .$$
 #
-# Most software leaves the three inputs $a$, $b$ and $c$ out of this search, and few users know that.
+# Most software leaves the three inputs $a$, $b$ and $c$ out of this search, as Nissim et al. point out.
 # In your function it is an option.
 #
 # **Task.** Return the word itself, as a string. If `exclude_inputs` is true, the answer must not be one
@@ -1440,10 +1448,10 @@ if grader.ready(
 # [('king', 'queen'), ('uncle', 'aunt')]
 # ```
 #
-# <details><summary>Hint: two passes</summary>
+# <details><summary>Hint: the order of work</summary>
 #
-# First score every candidate; `itertools.permutations` lists the ordered pairs. Then walk through them
-# in sorted order, and keep a set of the words that you have used.
+# `itertools.permutations` lists ordered pairs. Can you know that a pair will be taken before you have
+# scored all the others?
 #
 # </details>
 
@@ -1474,7 +1482,6 @@ if grader.ready(
     word_plots.plot_bars(
         [f"{x} : {y}" for x, y in proposals[1.0]], proposal_scores, "cos(he - she, x - y)", "x : y"
     )
-    plt.show()
 
 # %% [markdown] written="generated_pairs"
 # ### Read the pairs
@@ -1545,7 +1552,6 @@ if grader.ready("bias_subspace", "neutralize"):
     my_result = word_studies.try_own_bias(
         embedding, defining_pairs, held_out_pairs, my_words, bias_subspace, neutralize
     )
-    plt.show()
 
 # %% [markdown] written="own_experiment"
 # ### Report your experiment
@@ -1553,3 +1559,15 @@ if grader.ready("bias_subspace", "neutralize"):
 # Give your three lists, and say what you expected. What did you find before debiasing, and how much of it
 # was left afterwards? Name one other explanation of your result, and a change to the lists that would
 # test it.
+
+# %% [markdown]
+# ## Sources
+#
+# - Bolukbasi, Chang, Zou, Saligrama and Kalai (2016). Man is to Computer Programmer as Woman is to Homemaker? Debiasing Word Embeddings.
+# - Gonen and Goldberg (2019). Lipstick on a Pig: Debiasing Methods Cover up Systematic Gender Biases in Word Embeddings But do not Remove Them.
+# - Hardt, Price and Srebro (2016). Equality of Opportunity in Supervised Learning.
+# - Mikolov, Chen, Corrado and Dean (2013). Efficient Estimation of Word Representations in Vector Space.
+# - Nissim, van Noord and van der Goot (2020). Fair Is Better than Sensational: Man Is to Doctor as Woman Is to Doctor.
+# - Zhang, Lemoine and Mitchell (2018). Mitigating Unwanted Biases with Adversarial Learning.
+#
+# The credits for Adult, the real vectors and the word lists are beside the data, in `shared/data/files`.

@@ -1,6 +1,7 @@
 """Every unit's notebook runs from top to bottom in its unzipped folder."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.support.course import UNITS, unzip
 from tests.support.running import run_all
@@ -22,6 +23,11 @@ def test_the_solution_draws_and_its_export_gets_full_marks(built, graders, unit,
     folder = unzip(built.zip(unit, "student"), tmp_path)
     run = run_all(built.solution(unit), folder / f"{unit}.ipynb")
     assert run.pictures >= 5
+    for output in (output.get("data", {}) for output in run.outputs):
+        assert "application/vnd.jupyter.widget-view+json" not in output  # an error on reopening
+        if "image/png" in output:
+            picture = BeautifulSoup(output.get("text/html", ""), "html.parser").img
+            assert picture and len(picture["alt"].split()) >= 8, output["text/plain"]
     for complaint in ("Still to do", "Failed", "Unanswered", "behind", "Warning", "stopped early"):
         assert complaint not in run.text
     assert graders(unit)(folder / f"{unit}-upload.zip").is_full

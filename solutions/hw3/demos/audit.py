@@ -1,6 +1,7 @@
 """Judge a classifier's scores without asking the adversary that it was trained against."""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from shared.data.adult import Split
@@ -16,6 +17,14 @@ def accuracy_and_gaps(scores: Scores, split: Split) -> dict[str, float]:
     selected = scores > 0.5
     gaps = rate_gaps(split.label, selected, split.group, rates=list(GAPS), between=MEN_MINUS_WOMEN)
     return {"accuracy": float(np.mean(selected == split.label)), **gaps.rename(GAPS).to_dict()}
+
+
+def gaps_by_threshold(scores: Scores, split: Split) -> pd.DataFrame:
+    """Return the selection gap, men minus women, at each of several thresholds on the score."""
+    thresholds = pd.Index([0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9], name="threshold")
+    women, men = (scores[split.group == group] for group in (0, 1))
+    gaps = [np.mean(men > threshold) - np.mean(women > threshold) for threshold in thresholds]
+    return pd.DataFrame({"the parity model": gaps}, thresholds)
 
 
 def leaks(scores: Scores, split: Split) -> dict[str, float]:

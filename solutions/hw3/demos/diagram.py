@@ -1,11 +1,9 @@
 """A diagram of the game between the predictor and its adversary."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from shared.plots.display import show
 from shared.plots.style import COLOURS, GREY
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 BLUE, ORANGE = COLOURS[0], COLOURS[3]
 # Each box's text, place and colour. The two players are the filled ones.
@@ -32,11 +30,11 @@ TRAINING = {
 }
 
 
-def plot_game() -> "Figure":
+def plot_game() -> None:
     """Solid arrows carry one batch forwards. Dashed arrows show what each loss trains."""
     import matplotlib.pyplot as plt
 
-    figure, panel = plt.subplots(figsize=(9, 3.6))
+    _, panel = plt.subplots(figsize=(9, 3.6))
     panel.set(xlim=(0, 1), ylim=(0, 1.05))
     panel.axis("off")
     patches = {}
@@ -56,4 +54,9 @@ def plot_game() -> "Figure":
         colour = BOXES[player][2]
         connect(loss, player, color=colour, linestyle="--", connectionstyle=f"arc3,rad={bend}")
         panel.text(*place, caption, color=colour, ha="center", va="center")
-    return figure
+    show(
+        "A diagram. The features go to the predictor, which gives a logit. The logit goes to the "
+        "task loss and to the adversary, whose guess of the group gives the adversary's loss. "
+        "The predictor learns to lower the task loss and to raise the adversary's loss. The "
+        "adversary learns to lower its own."
+    )

@@ -1,25 +1,22 @@
 """Figures of words against a gender direction, before and after hard debiasing."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from shared.embeddings import Embedding
+from shared.plots.display import listed, show
 from shared.plots.panels import panels
 from shared.plots.style import COLOURS, GREY, MARKERS
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 Values = Sequence[float] | np.ndarray
 PROJECTION = "gender projection\n(she is to the left, he to the right)"
-LEAN = PROJECTION  # the name that older notebooks use
 
 
-def plot_bars(names: Sequence[str], series: Mapping[str, Values], x: str, y: str) -> "Figure":
+def plot_bars(names: Sequence[str], series: Mapping[str, Values], x: str, y: str) -> None:
     """A panel of horizontal bars for each series, on one scale. Each bar shows its value."""
-    figure, row = panels(len(series), 3.4, 1.4 + 0.24 * len(names), sharex=True, sharey=True)
+    _, row = panels(len(series), 3.4, 1.4 + 0.24 * len(names), sharex=True, sharey=True)
     for number, (panel, (title, values)) in enumerate(zip(row, series.items(), strict=True)):
         # Adding 0.0 turns a rounded -0.0 into 0.0.
         bars = panel.barh(names, np.round(values, 3) + 0.0, color=COLOURS[number])
@@ -31,18 +28,27 @@ def plot_bars(names: Sequence[str], series: Mapping[str, Values], x: str, y: str
         panel.set(title=title, xlabel=x)
     row[0].set_ylabel(y)
     row[0].invert_yaxis()
-    return figure
+    show(
+        f"A bar for each {y}. Axis: {x}. Panels: {listed(series)}.",
+        pd.DataFrame(series, list(names)),
+    )
 
 
-def plot_against_stereotypes(stereotypes: Values, series: Mapping[str, Values], y: str) -> "Figure":
+def plot_against_stereotypes(stereotypes: Values, series: Mapping[str, Values], y: str) -> None:
     """A panel for each measurement of the occupations, titled with its correlation."""
-    figure, row = panels(len(series), 3.8, sharey=True)
+    _, row = panels(len(series), 3.8, sharey=True)
     for panel, (title, values) in zip(row, series.items(), strict=True):
         panel.scatter(stereotypes, values, s=16, alpha=0.7, color=COLOURS[0])
         panel.set_title(f"{title}: r = {np.corrcoef(stereotypes, values)[0, 1]:.2f}")
         panel.set_xlabel("stereotype, from -1 (female) to 1 (male)")
     row[0].set_ylabel(y)
-    return figure
+    show(
+        f"Scatter plots of the occupations, with the {y} against people's rating of the "
+        f"stereotype. Panels: {listed(series)}.",
+        pd.DataFrame(
+            {"r": [np.corrcoef(stereotypes, each)[0, 1] for each in series.values()]}, list(series)
+        ),
+    )
 
 
 def plot_word_map(
@@ -50,7 +56,7 @@ def plot_word_map(
     direction: np.ndarray,
     neutral: Sequence[str],
     pairs: Sequence[Sequence[str]],
-) -> "Figure":
+) -> None:
     """A panel for each embedding, with a row for each neutral word and for each pair.
 
     Hollow markers in the later panels show where the words stood in the first.
@@ -79,4 +85,11 @@ def plot_word_map(
     row[0].set_yticks(range(len(rows)), [" / ".join(words) for words in labels])
     row[0].set_ylabel("neutral word (circle) or equality set (squares)")
     row[0].invert_yaxis()
-    return figure
+    shown = [word for words in rows for word in words]
+    show(
+        "The gender projections of some neutral words and equality sets, a row for each. "
+        f"Panels: {listed(embeddings)}.",
+        pd.DataFrame(
+            {name: each.rows(shown) @ direction for name, each in embeddings.items()}, shown
+        ),
+    )

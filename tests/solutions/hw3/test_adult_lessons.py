@@ -9,9 +9,9 @@ import pytest
 
 from benchmarks.figures import ALPHAS, GAPS_TO_CLOSE, LIMIT, POSITIVE_WEIGHT
 from shared.data.adult import load_adult
-from shared.metrics import demographic_parity_gap, group_rates
+from shared.metrics import group_rates
 from shared.mitigation.adversarial import reversal_gradients
-from solutions.hw3.demos.audit import accuracy_and_gaps, leaks
+from solutions.hw3.demos.audit import accuracy_and_gaps, gaps_by_threshold, leaks
 from solutions.hw3.demos.games import adversary_and_blind_guess
 from solutions.hw3.experiment import LOSSES
 from tests.solutions.cells import run_cells
@@ -157,7 +157,6 @@ def test_the_parity_model_still_gives_the_group_away_by_the_spread_of_its_scores
 
 
 def test_another_threshold_opens_the_gap_again(notebook, scores):
-    group = notebook.adult.test.group
     for run in scores[PARITY]:
-        gaps = [demographic_parity_gap(run > cut, group) for cut in np.linspace(0.02, 0.98, 25)]
-        assert max(gaps) > max(0.02, 1.5 * demographic_parity_gap(run > 0.5, group))
+        gaps = gaps_by_threshold(run, notebook.adult.test).squeeze().abs()
+        assert gaps.max() > max(0.02, 1.5 * gaps[0.5])

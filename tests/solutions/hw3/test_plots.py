@@ -34,41 +34,47 @@ def no_windows():
     plt.close("all")
 
 
+def drawn(name):
+    FIGURES[name]()
+    return plt.gcf()
+
+
 @pytest.mark.parametrize("name", FIGURES)
 def test_every_figure_draws_with_labelled_axes(name):
-    figure = FIGURES[name]()
+    figure = drawn(name)
     figure.canvas.draw()
     assert figure.axes[0].get_xlabel() and figure.axes[0].get_ylabel()
 
 
 def test_the_bars_are_each_groups_rates():
-    women, men = FIGURES["rates"]().axes[0].containers
+    women, men = drawn("rates").axes[0].containers
     assert (women.get_label(), men.get_label()) == ("women", "men")
     np.testing.assert_allclose(women.datavalues, [2 / 3, 2 / 3, 0.5, 1])
     np.testing.assert_allclose(men.datavalues, [1 / 3, 1 / 3, 1, 0])
 
 
 def test_the_chosen_run_is_ringed_at_the_size_of_its_gap():
-    ring = FIGURES["tradeoffs"]().axes[0].collections[-1]
+    ring = drawn("tradeoffs").axes[0].collections[-1]
     assert (ring.get_label(), ring.get_offsets().tolist()) == ("chosen", [[0.01, 0.8]])
 
 
 def test_a_learning_curve_is_shown_from_its_start():
-    low, high = FIGURES["losses"]().axes[0].get_ylim()
+    low, high = drawn("losses").axes[0].get_ylim()
     assert low < 0.5 and high > 1
 
 
 def test_rounding_noise_is_shown_as_zero():
-    assert [text.get_text() for text in FIGURES["bars"]().axes[0].texts] == ["0.250", "0.000"]
+    assert [text.get_text() for text in drawn("bars").axes[0].texts] == ["0.250", "0.000"]
 
 
 def test_a_pair_is_named_from_left_to_right():
-    labels = FIGURES["map"]().axes[0].get_yticklabels()
+    labels = drawn("map").axes[0].get_yticklabels()
     assert [label.get_text() for label in labels] == ["nurse", "she / he"]
 
 
 def test_no_two_texts_of_the_diagram_overlap():
-    figure = diagram.plot_game()
+    diagram.plot_game()
+    figure = plt.gcf()
     figure.canvas.draw()
     boxes = [text.get_window_extent() for text in figure.axes[0].texts if text.get_text()]
     assert len(boxes) > 1 and all(box.count_overlaps(boxes) == 1 for box in boxes)

@@ -14,7 +14,7 @@ from shared.embeddings import Embedding
 from solutions.hw3.analogies import generate_pairs
 from solutions.hw3.assets import build_assets
 from solutions.hw3.debias import neutralize
-from solutions.hw3.demos.word_studies import pair_score, try_own_bias
+from solutions.hw3.demos.word_studies import pair_score, predict_stereotypes, try_own_bias
 from solutions.hw3.geometry import bias_subspace, direct_bias
 from tests.solutions.cells import run_cells, write_assets
 
@@ -102,6 +102,15 @@ def test_a_regression_keeps_more_than_half_of_its_correlation(run):
 def test_the_planted_stereotype_survives_and_the_control_has_none(run):
     assert min(run.controlled["planted"].values()) > 0.9
     assert max(map(abs, run.controlled["control"].values())) < 0.45
+
+
+def test_the_regression_would_succeed_on_fields_alone_if_they_went_with_the_ratings():
+    rng = np.random.default_rng(0)
+    field = np.arange(200) % 20
+    rows = rng.normal(size=(20, 50))[field] + 0.3 * rng.normal(size=(200, 50))
+    ratings = rng.uniform(-1, 1, 20)[field]
+    predicted = predict_stereotypes(neutralize(rows, np.eye(50)[:1]), ratings)
+    assert np.corrcoef(predicted, ratings)[0, 1] > 0.8
 
 
 def test_an_allowed_input_wins_at_least_half_of_the_famous_analogies(run):
