@@ -129,7 +129,7 @@ class Settings(Table):
         """Return the unit's late policy, with its due time. Its own keys win over the course's."""
         own = self.unit(unit)
         due = own.due and own.due.replace(tzinfo=own.due.tzinfo or self.zone).isoformat()
-        policy = self.late.model_dump(exclude={"slip_days"})
+        policy = self.late.model_dump() | {"timezone": self.timezone}
         return {"due": due, **policy, **own.late.model_dump(exclude_unset=True)}
 
     def limits_of(self, unit: str, question: str) -> dict[str, Any]:

@@ -18,7 +18,9 @@ from autograder.cli import (
     mark,
     publishing,
     sample,
+    settling,
     staff,
+    term,
 )
 from autograder.errors import FairlabError
 
@@ -37,8 +39,19 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
         staff.extend,
         staff.late,
         staff.override,
+        staff.adjust,
         staff.drop,
         gradebook.gradebook,
+        term.term,
+        staff.restore,
+    ],
+    "For TAs: settle held totals": [
+        settling.held,
+        settling.lateness,
+        settling.match,
+        settling.choose,
+        settling.hold,
+        settling.release,
     ],
     "For TAs: hand back": [publishing.export, publishing.feedback],
     "For authors: write a unit": [authoring.new, audit.audit],

@@ -14,7 +14,6 @@ from autograder.cli.options import (
     Unit,
     require_fork,
 )
-from autograder.cli.pages import write_pages
 from autograder.course import open_course
 
 
@@ -31,11 +30,11 @@ def grade_class(
     due: Due = None,
     never_lower: Annotated[
         bool,
-        typer.Option("--never-lower", help="Where a regrade gives less, keep the old score."),
+        typer.Option("--never-lower", help="Let no total fall by new tests or points."),
     ] = False,
     change_course: Annotated[
         bool,
-        typer.Option("--change-course", help="Use the bundled course, though --out had its own."),
+        typer.Option("--change-course", help="Regrade --out, though it had another seed."),
     ] = False,
     layout: Annotated[
         str | None,
@@ -53,11 +52,10 @@ def grade_class(
 ) -> None:
     """Grade a class, and write gradebook.csv and report.html. A rerun goes on where it stopped."""
     require_fork()
-    from autograder.classroom import command
+    from autograder.cli import class_run
 
-    options = command.Options(
+    options = class_run.Options(
         autograder, due, jobs, roster or [], layout, locate, never_lower, change_course
     )
-    opened = open_course(course)
-    whole = command.grade_class(opened, unit, uploads, out, options, write_pages)
-    raise typer.Exit(0 if whole else 1)
+    is_whole = class_run.grade_class(open_course(course), unit, uploads, out, options)
+    raise typer.Exit(0 if is_whole else 1)

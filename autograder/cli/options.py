@@ -35,7 +35,7 @@ Due = Annotated[
     typer.Option(
         formats=TIME_FORMATS,
         metavar="TIME",
-        help='As "2027-03-01 23:59", in local time, or as "2027-03-01 23:59-0800".',
+        help='As "2027-03-01 23:59", by the course\'s clock, or as "2027-03-01 23:59-0800".',
     ),
 ]
 AsZero = Annotated[

@@ -1,7 +1,7 @@
-"""The class record: one SQLite file in the output folder, and every rule about points.
+"""The class record: one SQLite file in a class folder, and every rule about points.
 
-Each module has functions that take an open `Record` first. Those that change it write to its
-history, and do all of their work or none.
+A function that changes the record takes an open `Record` first, writes to its history, and does
+all of its work or none. Nothing here prints. Start reading at `totals`.
 """
 
 from autograder.gradebook.database import FILE, Record, create_record, open_record

@@ -1,4 +1,4 @@
-"""What staff may enter as points and as text."""
+"""Check the points and the text that staff enter."""
 
 import math
 
@@ -21,5 +21,5 @@ def checked_text(text: str, what: str, required: bool = False) -> str:
 
 
 def storable(text: str) -> str:
-    """A file name that is not UTF-8 has lone surrogates, which SQLite does not take."""
+    """Return `text` without lone surrogates, which a file's name may have and SQLite refuses."""
     return text.encode(errors="replace").decode()

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain
-from math import inf
 
 from autograder.gradebook.database import Record
-from autograder.gradebook.students import Student
 
 
 @dataclass(frozen=True)
@@ -14,31 +11,18 @@ class Change:
     at: datetime
     who: str
     student: int | None
-    submission: int | None  # a change to a group's work names this, and no student
+    attempt: int | None  # a change to a group's work names this, and no student
     question: str
     what: str
 
 
-def history(record: Record, student: Student | None = None, limit: int = -1) -> list[Change]:
-    """The changes to one student and their work, or to the whole class, the latest first."""
-    spans = _spans(record, student) if student else []
+def history(record: Record, student: int | None = None, limit: int = -1) -> list[Change]:
+    """Return the changes to one student and their attempts, or to the class, the latest first."""
     rows = record.rows(
-        "SELECT at, who, student, submission, question, what FROM history WHERE ? OR student = ? "
-        + "OR (submission = ? AND id > ? AND id <= ?) " * len(spans)
-        + "ORDER BY id DESC LIMIT ?",
-        student is None,
-        student and student.id,
-        *chain.from_iterable(spans),
-        limit,
+        "SELECT at, who, student, attempt, question, what FROM history "
+        "WHERE ? IS NULL OR student = ? "
+        "OR attempt IN (SELECT attempt FROM attempt_students WHERE student = ?) "
+        "ORDER BY id DESC LIMIT ?",
+        *(student, student, student, limit),
     )
     return [Change(datetime.fromisoformat(at), *rest) for at, *rest in rows]
-
-
-def _spans(record: Record, student: Student) -> list[tuple[int | None, float, float]]:
-    """Each submission that they have had, between two entries of the history."""
-    query = "SELECT submission, until FROM departures WHERE student = ? ORDER BY rowid"
-    spans, since = [], 0.0
-    for submission, until in [*record.rows(query, student.id), (student.submission, inf)]:
-        spans.append((submission, since, until))
-        since = until
-    return spans

@@ -1,51 +1,92 @@
-"""Whose totals a command has changed."""
+"""Find whose totals a change has moved, or would move."""
 
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from autograder.gradebook.database import Record
-from autograder.gradebook.totals import Standing, standings
+from autograder.gradebook.totals import StudentGrade, grades
 from autograder.lms.sheet import number_text
+
+
+class Total(NamedTuple):
+    """Where a student stood at one time."""
+
+    points: float | None  # the provisional total
+    is_held: bool
+    attempt: int | None
+
+    @classmethod
+    def of(cls, grade: StudentGrade) -> "Total":
+        return cls(grade.provisional_total, bool(grade.holds), grade.attempt and grade.attempt.id)
+
+    def __str__(self) -> str:
+        if self.points is None:
+            return "held"
+        return f"{number_text(self.points)} (held)" if self.is_held else number_text(self.points)
 
 
 @dataclass(frozen=True)
 class Movement:
-    standing: Standing
-    before: float | None
-    is_new_upload: bool  # whether it replaced an earlier one
+    """A student whose total, hold or counting attempt has changed."""
+
+    before: Total
+    grade: StudentGrade
+
+    @property
+    def after(self) -> Total:
+        return Total.of(self.grade)
+
+    @property
+    def is_other_attempt(self) -> bool:
+        return self.before.attempt not in (None, self.after.attempt)
 
     def __str__(self) -> str:
-        totals = (self.before, self.standing.total)
-        return " -> ".join(number_text(total) or "none" for total in totals)
+        return f"{self.before} -> {self.after}"
 
 
-Totals = dict[str, tuple[float | None, str]]  # with the upload's digest, by student
+def totals_of(everyone: Iterable[StudentGrade]) -> dict[int, Total]:
+    return {grade.student.id: Total.of(grade) for grade in everyone}
 
 
-def totals_now(record: Record) -> Totals:
-    return {str(each.student.id): (each.total, each.upload) for each in standings(record)}
+def moved(before: dict[int, Total], after: Iterable[StudentGrade]) -> list[Movement]:
+    """Return those of `after` who stood otherwise `before`. A new student has not moved."""
+    return [
+        Movement(before[grade.student.id], grade)
+        for grade in after
+        if before.get(grade.student.id, Total.of(grade)) != Total.of(grade)
+    ]
 
 
-def log_movements(record: Record, before: Totals, cause: str) -> list[Movement]:
-    """Within a transaction. Those who have another total or another upload now."""
-    found = []
-    for standing in standings(record):
-        total, upload = before.get(str(standing.student.id), (standing.total, ""))
-        movement = Movement(standing, total, upload not in ("", standing.upload))
-        if total != standing.total:
-            record.log(f"Total {movement}, {cause}.", standing.student.id)
-        if total != standing.total or movement.is_new_upload:
-            found.append(movement)
-    return found
+def preview(
+    record: Record, change: Callable[[], object], students: Collection[int] | None = None
+) -> list[Movement]:
+    """Return whose totals `change` would move, among these students or all, and keep none of it."""
+    with record.trial():
+        before = totals_of(grades(record, students))
+        change()
+        return moved(before, grades(record, students))
+
+
+def log_movements(record: Record, movements: Iterable[Movement], cause: str) -> None:
+    with record.transaction():
+        for movement in movements:
+            record.log(f"Total {movement}, {cause}.", movement.grade.student.id)
 
 
 def begin_run(record: Record) -> None:
-    """The totals are stored, so that the run after a killed one still lists who moved."""
-    if record.setting("totals_before_run") is None:
-        record.set("totals_before_run", totals_now(record))
+    """Store the totals before a run of grade-class, unless one that was killed has done so."""
+    if record.has_unit and not record.rows("SELECT 1 FROM totals_before_run"):
+        for student, total in totals_of(grades(record)).items():
+            record.run("INSERT INTO totals_before_run VALUES (?, ?, ?, ?)", student, *total)
 
 
-def end_run(record: Record) -> list[Movement]:
+def end_run(record: Record, everyone: list[StudentGrade]) -> list[Movement]:
+    """Return and log the movements since `begin_run`."""
     with record.transaction():
-        before = record.setting("totals_before_run") or {}
-        record.set("totals_before_run", None)
-        return log_movements(record, before, "in a run of grade-class")
+        rows = record.rows("SELECT * FROM totals_before_run")
+        before = {student: Total(points, bool(held), work) for student, points, held, work in rows}
+        record.run("DELETE FROM totals_before_run")
+        movements = moved(before, everyone)
+        log_movements(record, movements, "in a run of grade-class")
+    return movements

@@ -1,14 +1,21 @@
-"""What the record keeps of its unit, so that the output folder is enough by itself."""
+"""What the record keeps of its unit, so that a class folder is enough by itself."""
 
-from dataclasses import asdict, dataclass, field
+import json
+import sqlite3
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from autograder.runner.grading import Grading
 from shared.feedback.suite import Item
 
+_ITEM_COLUMNS = ("name", "number", "title", "points", "optional", "prompt")
+
 
 @dataclass(frozen=True)
 class Outline:
+    """A unit's questions, points, rubrics and solutions."""
+
     unit: str
     title: str
     course: str
@@ -19,31 +26,30 @@ class Outline:
     references: dict[str, str] = field(default_factory=dict)  # each code question's source
     mistakes: dict[str, dict[str, str]] = field(default_factory=dict)  # feedback, by their names
     extra_credit: bool = False
-    late: dict[str, Any] = field(default_factory=dict)  # the course's policy
-    fingerprint: str = ""
+    fingerprint: str = ""  # of the tests
 
-    @property
+    @cached_property
     def items(self) -> dict[str, Item]:
         return self.questions | self.written
 
-    @property
+    @cached_property
     def code_maximum(self) -> float:
         return _required_points(self.questions)
 
-    @property
+    @cached_property
     def written_maximum(self) -> float:
         return _required_points(self.written)
 
-    @property
+    @cached_property
     def maximum(self) -> float:
         return _required_points(self.items)
 
     def counts(self, question: str) -> bool:
-        """Whether its points are part of the total."""
+        """Return True if the question's points are part of the total."""
         return self.extra_credit or not self.items[question].optional
 
     def worth(self, question: str) -> float:
-        """The most that it adds to the total. The question need not be in the unit."""
+        """Return the most that a question adds to the total. It need not be in the unit."""
         return (
             self.items[question].points if question in self.items and self.counts(question) else 0
         )
@@ -64,20 +70,50 @@ class Outline:
                 for name in grading.questions
             },
             extra_credit=grading.extra_credit,
-            late=grading.read("grading.json").get("late", {}),
             fingerprint=grading.fingerprint,
         )
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+    def to_rows(self) -> list[dict[str, Any]]:
+        """Return the unit's rows of the table `questions`."""
+        solutions = self.references | self.model_answers
+        return [
+            {
+                **{column: getattr(item, column) for column in _ITEM_COLUMNS},
+                "is_written": name in self.written,
+                "solution": solutions.get(name, ""),
+                "rubric": json.dumps(self.rubrics.get(name, [])),
+                "mistakes": json.dumps(self.mistakes.get(name, {})),
+            }
+            for name, item in self.items.items()
+        ]
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Outline":
-        items: dict[str, Any] = {
-            part: {name: Item(**item) for name, item in data[part].items()}
-            for part in ("questions", "written")
-        }
-        return cls(**data | items)
+    def from_rows(cls, unit: sqlite3.Row, questions: list[sqlite3.Row]) -> "Outline":
+        code = {row["name"]: row for row in questions if not row["is_written"]}
+        written = {row["name"]: row for row in questions if row["is_written"]}
+        return cls(
+            unit=unit["name"],
+            title=unit["title"],
+            course=unit["course"],
+            questions={name: _item(row) for name, row in code.items()},
+            written={name: _item(row) for name, row in written.items()},
+            rubrics={name: json.loads(row["rubric"]) for name, row in written.items()},
+            model_answers={name: row["solution"] for name, row in written.items()},
+            references={name: row["solution"] for name, row in code.items() if row["solution"]},
+            mistakes={name: json.loads(row["mistakes"]) for name, row in code.items()},
+            extra_credit=bool(unit["extra_credit"]),
+            fingerprint=unit["fingerprint"],
+        )
+
+
+def share_of(points: float, maximum: float) -> float:
+    """Return `points` as a fraction of `maximum`, or 0 where the maximum is 0."""
+    return points / maximum if maximum else 0.0
+
+
+def _item(row: sqlite3.Row) -> Item:
+    columns = {column: row[column] for column in _ITEM_COLUMNS}
+    return Item(**columns | {"optional": bool(row["optional"])})
 
 
 def _required_points(items: dict[str, Item]) -> float:

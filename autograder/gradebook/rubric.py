@@ -1,10 +1,12 @@
 """The rubric that staff mark with. It starts as the unit's, and they may change it."""
 
+import sqlite3
 from dataclasses import dataclass
 
 from autograder.errors import FairlabError
 from autograder.gradebook.checks import check_points, checked_text
 from autograder.gradebook.database import Record
+from autograder.gradebook.outline import share_of
 from shared.feedback.suite import Item
 
 
@@ -18,7 +20,7 @@ class RubricItem:
 
 def rubric(record: Record, question: str) -> list[RubricItem]:
     rows = record.rows("SELECT * FROM rubric_items WHERE question = ? ORDER BY id", question)
-    return [RubricItem(*row) for row in rows]
+    return [_read(record, row) for row in rows]
 
 
 def written_question(record: Record, question: str) -> Item:
@@ -30,24 +32,26 @@ def written_question(record: Record, question: str) -> Item:
 def add_item(record: Record, question: str, points: float, text: str) -> RubricItem:
     text = _checked(record, question, points, text)
     with record.transaction():
-        number = record.put("rubric_items", question=question, points=points, text=text)
+        share = share_of(points, written_question(record, question).points)
+        number = record.put("rubric_items", question=question, share=share, text=text)
         record.log(f"Added a rubric item ({points:+g}): {text}", question=question)
     return RubricItem(number, question, points, text)
 
 
 def edit_item(record: Record, item: int, points: float, text: str) -> RubricItem:
-    """Every mark that has the item follows."""
+    """Change a rubric item, and with it every mark that has the item."""
     with record.transaction():
         old = _item(record, item)
         text = _checked(record, old.question, points, text)
-        record.put("rubric_items", id=item, question=old.question, points=points, text=text)
+        share = share_of(points, written_question(record, old.question).points)
+        record.update("rubric_items", item, share=share, text=text)
         change = f"from ({old.points:+g}) {old.text} to ({points:+g}) {text}"
         record.log(f"Changed a rubric item {change}", question=old.question)
     return RubricItem(item, old.question, points, text)
 
 
 def remove_item(record: Record, item: int) -> None:
-    """Every mark that has the item loses it."""
+    """Remove a rubric item from the rubric, and so from every mark."""
     with record.transaction():
         old = _item(record, item)
         record.run("DELETE FROM rubric_items WHERE id = ?", item)
@@ -56,8 +60,13 @@ def remove_item(record: Record, item: int) -> None:
 
 def _item(record: Record, item: int) -> RubricItem:
     for row in record.rows("SELECT * FROM rubric_items WHERE id = ?", item):
-        return RubricItem(*row)
+        return _read(record, row)
     raise FairlabError("That rubric item has been removed.")
+
+
+def _read(record: Record, row: sqlite3.Row) -> RubricItem:
+    maximum = written_question(record, row["question"]).points
+    return RubricItem(row["id"], row["question"], round(row["share"] * maximum, 4), row["text"])
 
 
 def _checked(record: Record, question: str, points: float, text: str) -> str:

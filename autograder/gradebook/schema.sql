@@ -1,139 +1,290 @@
--- Times are ISO 8601. One with no offset from UTC is by the LMS's clock.
+-- Times are ISO 8601. One with no offset from UTC is by the course's clock.
+-- A share is a fraction of a question's points, so it stays right when the points change.
 
--- The unit's outline, the late policy and the gradebook's own columns, each as JSON.
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+-- One row: the unit, and the course that it was last graded under.
+CREATE TABLE unit (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    name TEXT NOT NULL DEFAULT '',
+    title TEXT NOT NULL DEFAULT '',
+    course TEXT NOT NULL DEFAULT '',
+    seed_digest TEXT NOT NULL DEFAULT '',
+    fingerprint TEXT NOT NULL DEFAULT '',  -- of the tests
+    timezone TEXT NOT NULL DEFAULT '',
+    slip_days INTEGER NOT NULL DEFAULT 0,
+    revision INTEGER NOT NULL DEFAULT 0  -- rises with each change, and names a backup
+);
+INSERT INTO unit (id) VALUES (1);
 
--- The work of one student or one group. It keeps its id when they hand in again.
-CREATE TABLE submissions (
+-- Each set of points that the unit has had. The last one is the present one.
+CREATE TABLE weightings (
     id INTEGER PRIMARY KEY,
-    key TEXT NOT NULL,  -- the folder of its results.json
-    digest TEXT NOT NULL,  -- of the upload's files
-    status TEXT NOT NULL,
-    tests TEXT NOT NULL DEFAULT '',  -- the fingerprint of those that graded it
-    lists_everyone INTEGER NOT NULL DEFAULT 0,  -- whether the download named all its members
-    submitted TEXT,
-    seconds_late REAL,  -- as the LMS states it
-    tagged_late INTEGER,  -- where the LMS says only whether it was late
-    export_status TEXT NOT NULL DEFAULT '',
-    download_concerns TEXT NOT NULL DEFAULT '[]',  -- JSON: why it needs a look
-    concerns TEXT NOT NULL DEFAULT '[]'  -- JSON: the same, from its result
+    extra_credit INTEGER NOT NULL,
+    replaced_by TEXT NOT NULL DEFAULT '',  -- the fingerprint of the tests that ended it
+    kept INTEGER NOT NULL DEFAULT 0  -- by --never-lower
 );
 
-CREATE TABLE results (submission INTEGER PRIMARY KEY REFERENCES submissions, json TEXT NOT NULL);
-
-CREATE TABLE attempts (
-    submission INTEGER NOT NULL REFERENCES submissions,
-    label TEXT NOT NULL,
-    submitted TEXT,
-    score REAL,
-    PRIMARY KEY (submission, label)
+CREATE TABLE questions (
+    weighting INTEGER NOT NULL REFERENCES weightings,
+    name TEXT NOT NULL,
+    is_written INTEGER NOT NULL,
+    number TEXT NOT NULL,
+    title TEXT NOT NULL,
+    points REAL NOT NULL,
+    optional INTEGER NOT NULL,
+    prompt TEXT NOT NULL,
+    solution TEXT NOT NULL,  -- the reference code, or the model answer
+    rubric TEXT NOT NULL,  -- JSON: the unit's own, from which `rubric_items` start
+    mistakes TEXT NOT NULL,  -- JSON: the feedback on each known mistake, by its name
+    PRIMARY KEY (weighting, name)
 );
+
+-- The course's late policy, and what staff set for this class. NULL leaves the course's value.
+CREATE TABLE late_policies (
+    source TEXT PRIMARY KEY CHECK (source IN ('course', 'class')),
+    due TEXT,
+    grace_minutes REAL,
+    percent_per_day REAL,
+    max_days INTEGER
+);
+INSERT INTO late_policies (source) VALUES ('course'), ('class');
 
 CREATE TABLE students (
-    id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL,
-    student_id TEXT NOT NULL,
-    email TEXT NOT NULL,
-    aliases TEXT NOT NULL DEFAULT '[]',  -- JSON: every id and email that they have had
-    team TEXT NOT NULL DEFAULT '',  -- their group, by the roster
-    roster_id TEXT,  -- their id on the roster, or NULL if they are on none
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never used twice, since gradebook.csv names it
+    name TEXT NOT NULL DEFAULT '',
+    student_id TEXT NOT NULL DEFAULT '',
+    email TEXT NOT NULL DEFAULT '',
+    typed_name TEXT NOT NULL DEFAULT '',  -- these three correct the three above
+    typed_student_id TEXT NOT NULL DEFAULT '',
+    typed_email TEXT NOT NULL DEFAULT '',
+    section TEXT NOT NULL DEFAULT '',
+    extra_days REAL NOT NULL DEFAULT 0,  -- standing, from a roster
+    group_name TEXT NOT NULL DEFAULT '',
+    group_may_be_section INTEGER NOT NULL DEFAULT 0,  -- as Moodle's groups may
+    on_roster INTEGER NOT NULL DEFAULT 0,
+    on_course_roster INTEGER NOT NULL DEFAULT 0,
     dropped INTEGER NOT NULL DEFAULT 0,
-    submission INTEGER REFERENCES submissions,
-    feedback_path TEXT NOT NULL DEFAULT '',  -- where their LMS wants their page in a zip
-    typed TEXT NOT NULL DEFAULT '{}'  -- JSON: text that staff typed in the gradebook, by column
+    excused INTEGER NOT NULL DEFAULT 0,  -- from any late penalty
+    chosen_attempt INTEGER REFERENCES attempts,
+    handed_in INTEGER,  -- what a sheet said, if any did
+    awaited_time TEXT  -- of a hand-in that a sheet shows, and that is later than every attempt
 );
-CREATE INDEX students_by_submission ON students (submission);
+
+CREATE TABLE student_ids (
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL,
+    from_roster INTEGER NOT NULL,
+    PRIMARY KEY (student, kind, value)
+) WITHOUT ROWID;
+
+-- Each person as a download or a roster gave them, so that they are matched only once.
+CREATE TABLE known_people (
+    person TEXT PRIMARY KEY,
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    from_roster INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- Two rows that may be one student. Both are held.
+CREATE TABLE possible_matches (
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    other INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    PRIMARY KEY (student, other)
+);
+
+-- One upload. Its files lie in uploads/DIGEST/.
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    seen INTEGER NOT NULL,  -- its place in the order in which we saw them
+    key TEXT NOT NULL,  -- the folder of its results.json
+    name TEXT NOT NULL DEFAULT '',  -- under which it came: a student's or a group's
+    label TEXT NOT NULL DEFAULT '',
+    digest TEXT NOT NULL DEFAULT '',  -- empty if the LMS lists it and gave no files
+    layout TEXT NOT NULL DEFAULT '',
+    lists_everyone INTEGER NOT NULL DEFAULT 0,  -- whether the download names all of a group
+    serial INTEGER,  -- its place in the LMS's own order
+    submitted TEXT,
+    time_is_from_roster INTEGER NOT NULL DEFAULT 0,
+    seconds_late REAL,  -- as a download or a roster states it,
+    late_after TEXT,  -- and the class's due time when it did
+    tagged_late INTEGER,  -- where the LMS says only whether it was late
+    lms_score REAL,
+    lms_status TEXT NOT NULL DEFAULT '',
+    feedback_path TEXT NOT NULL DEFAULT '',  -- where the LMS wants its page in a zip
+    status TEXT NOT NULL DEFAULT 'grader_error',  -- this and the rest repeat its result
+    tests TEXT NOT NULL DEFAULT '',
+    untouched INTEGER NOT NULL DEFAULT 0,
+    problem TEXT NOT NULL DEFAULT '',  -- why it was refused, or how the grader failed
+    notes TEXT NOT NULL DEFAULT '[]'  -- JSON
+);
+
+CREATE TABLE attempt_students (
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    through_group TEXT NOT NULL DEFAULT '',  -- empty if the download named the student
+    typed_submitted TEXT,  -- staff typed this time,
+    typed_seconds_late REAL,  -- or this lateness,
+    typed_late_after TEXT,  -- while this was the class's due time
+    PRIMARY KEY (student, attempt)
+) WITHOUT ROWID;
+CREATE INDEX students_of_attempt ON attempt_students (attempt);
+
+CREATE TABLE results (attempt INTEGER PRIMARY KEY REFERENCES attempts, json TEXT NOT NULL);
+
+-- Parts of each result, as JSON lists. They stand apart so that a page need not read it whole.
+CREATE TABLE writings (
+    attempt INTEGER PRIMARY KEY REFERENCES attempts,
+    other_text TEXT NOT NULL,
+    guesses TEXT NOT NULL
+);
+
+-- Whose result each KEY/results.json shows.
+CREATE TABLE result_files (key TEXT PRIMARY KEY, attempt INTEGER NOT NULL REFERENCES attempts);
 
 CREATE TABLE scores (
-    submission INTEGER NOT NULL REFERENCES submissions,
+    attempt INTEGER NOT NULL REFERENCES attempts,
     question TEXT NOT NULL,
-    upload TEXT NOT NULL,  -- the digest of the upload that earned it
     code TEXT NOT NULL,  -- a digest of the answer's code
-    earned REAL NOT NULL,
-    before REAL,  -- what the same upload had before a regrade
-    regrade TEXT,  -- the fingerprint of that regrade's tests
-    held INTEGER NOT NULL DEFAULT 0,  -- whether `before` stands, because it is higher
-    out_of REAL,  -- the question's points when it was graded
-    PRIMARY KEY (submission, question)
-);
+    state TEXT NOT NULL,
+    share REAL NOT NULL,
+    earlier_share REAL,  -- before the last regrade that moved it
+    moved_by TEXT,  -- the fingerprint of that regrade's tests
+    kept INTEGER NOT NULL DEFAULT 0,  -- whether --never-lower lets the earlier share stand
+    PRIMARY KEY (attempt, question)
+) WITHOUT ROWID;
 
--- Partial credit and a comment. They count while the code is that which they were given for.
+-- Partial credit and a comment. They count in each of the student's attempts that has this code.
 CREATE TABLE credits (
-    submission INTEGER NOT NULL REFERENCES submissions,
+    attempt INTEGER NOT NULL REFERENCES attempts,
     question TEXT NOT NULL,
     code TEXT NOT NULL,
-    points REAL,
+    source TEXT NOT NULL DEFAULT '',  -- where on the class site it was given
+    share REAL,
     comment TEXT NOT NULL,
     who TEXT NOT NULL,
-    out_of REAL,  -- the question's points when it was given
-    PRIMARY KEY (submission, question, code)
+    PRIMARY KEY (attempt, question, code, source)
 );
 
-CREATE TABLE answers (
-    submission INTEGER NOT NULL REFERENCES submissions,
+-- One content of a written answer. A student's attempts that have the same content share a row.
+CREATE TABLE answers (id INTEGER PRIMARY KEY, question TEXT NOT NULL, digest TEXT NOT NULL);
+
+CREATE TABLE attempt_answers (
+    attempt INTEGER NOT NULL REFERENCES attempts,
     question TEXT NOT NULL,
-    upload TEXT NOT NULL,
-    digest TEXT NOT NULL,
-    version INTEGER NOT NULL,  -- rises when the answer or its mark changes
-    blank INTEGER NOT NULL,
-    doubted INTEGER NOT NULL,
-    PRIMARY KEY (question, submission)
+    answer INTEGER NOT NULL REFERENCES answers,
+    flag TEXT,  -- why it is empty, if it is
+    has_omissions INTEGER NOT NULL,
+    PRIMARY KEY (attempt, question)
 ) WITHOUT ROWID;
-CREATE INDEX answers_by_submission ON answers (submission);
+CREATE INDEX answers_by_question ON attempt_answers (question);
+CREATE INDEX attempts_of_answer ON attempt_answers (answer);
 
--- What the answers say, apart from them so that counting marks reads no text or picture.
-CREATE TABLE contents (digest TEXT PRIMARY KEY, text TEXT NOT NULL, json TEXT NOT NULL);
+-- What the answers say. It stands apart so that counting marks reads no text or picture.
+CREATE TABLE contents (
+    answer INTEGER PRIMARY KEY REFERENCES answers,
+    text TEXT NOT NULL,
+    json TEXT NOT NULL
+);
 
--- A mark counts while the answer has its digest, so a changed answer is unmarked again.
 CREATE TABLE marks (
-    submission INTEGER NOT NULL REFERENCES submissions,
-    question TEXT NOT NULL,
-    digest TEXT NOT NULL,
+    answer INTEGER PRIMARY KEY REFERENCES answers,
     marked INTEGER NOT NULL,
     items TEXT NOT NULL,  -- JSON: the ids of the rubric items that are ticked
-    adjustment REAL NOT NULL,
+    adjustment REAL NOT NULL,  -- a share
     comment TEXT NOT NULL,
     flagged INTEGER NOT NULL,
-    who TEXT NOT NULL,
+    flagged_by TEXT NOT NULL DEFAULT '',
+    typed INTEGER NOT NULL DEFAULT 0,  -- whether the adjustment comes of a mark in gradebook.csv
+    who TEXT NOT NULL,  -- gave the points
     at TEXT NOT NULL,
-    typed INTEGER NOT NULL DEFAULT 0,  -- whether the adjustment comes of a mark in the gradebook
-    PRIMARY KEY (question, submission, digest)
-) WITHOUT ROWID;
+    version TEXT NOT NULL DEFAULT ''  -- the id of the change that wrote this row
+);
 
 CREATE TABLE rubric_items (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never used twice, since marks name it
     question TEXT NOT NULL,
-    points REAL NOT NULL,
+    share REAL NOT NULL,
     text TEXT NOT NULL
 );
 
 CREATE TABLE overrides (
-    student INTEGER NOT NULL REFERENCES students,
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
     target TEXT NOT NULL,  -- a question, or one of the gradebook's sums
     points REAL NOT NULL,
+    out_of REAL NOT NULL,  -- the target's maximum when it was set
     reason TEXT NOT NULL,
-    upload TEXT NOT NULL,
+    attempt INTEGER REFERENCES attempts,  -- the one that counted then
     who TEXT NOT NULL,
-    out_of REAL,  -- the most that the target could come to when it was set
     PRIMARY KEY (student, target)
 );
 
+CREATE TABLE adjustments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    points REAL NOT NULL,
+    reason TEXT NOT NULL,
+    who TEXT NOT NULL,
+    attempt INTEGER REFERENCES attempts  -- if it lasts only while this one counts
+);
+
 CREATE TABLE extensions (
-    student INTEGER PRIMARY KEY REFERENCES students,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
     days REAL NOT NULL,
     until TEXT,
     reason TEXT NOT NULL,
-    who TEXT NOT NULL
+    who TEXT NOT NULL,
+    from_sheet INTEGER NOT NULL DEFAULT 0  -- a later sheet replaces or withdraws it
 );
 
--- Each row as gradebook.csv has ever shown it: a cell that differs from it was typed.
+-- What `fairlab term` last worked out.
+CREATE TABLE slip_days (
+    student INTEGER PRIMARY KEY REFERENCES students ON DELETE CASCADE,
+    available INTEGER NOT NULL,  -- those that earlier units left
+    days_late INTEGER,  -- as it saw them here
+    waits_for TEXT NOT NULL  -- an earlier unit in which their lateness is unknown
+);
+
+CREATE TABLE staff_holds (
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    reason TEXT NOT NULL,
+    who TEXT NOT NULL,
+    PRIMARY KEY (student, reason)
+);
+
+-- Holds that staff have looked at and lifted. Other evidence holds the total again.
+CREATE TABLE releases (
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    evidence TEXT NOT NULL,
+    PRIMARY KEY (student, kind, evidence)
+);
+
+-- gradebook.csv: each row as last written, and the TA's own cells, as JSON by column.
 CREATE TABLE sheet_rows (
-    key TEXT PRIMARY KEY,
-    student INTEGER NOT NULL REFERENCES students,
-    upload TEXT NOT NULL,
-    shown TEXT NOT NULL,  -- JSON, by column
-    taken TEXT NOT NULL DEFAULT '{}',  -- JSON: the edits to it that have been read
-    maxima TEXT NOT NULL DEFAULT '{}'  -- JSON: what its columns of points were out of
+    student INTEGER PRIMARY KEY REFERENCES students ON DELETE CASCADE,
+    shown TEXT NOT NULL,
+    own TEXT NOT NULL DEFAULT '{}'
+);
+
+CREATE TABLE sheet_extras (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    own_columns TEXT NOT NULL,
+    own_rows TEXT NOT NULL
+);
+
+-- The last search for similar work, and a digest of what it read.
+CREATE TABLE similar_pairs (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    digest TEXT NOT NULL,
+    json TEXT NOT NULL
+);
+
+-- The totals before a run of grade-class, so that the run after a killed one still lists who moved.
+CREATE TABLE totals_before_run (
+    student INTEGER PRIMARY KEY REFERENCES students ON DELETE CASCADE,
+    total REAL,
+    is_held INTEGER NOT NULL,
+    attempt INTEGER
 );
 
 CREATE TABLE history (
@@ -141,14 +292,7 @@ CREATE TABLE history (
     at TEXT NOT NULL,
     who TEXT NOT NULL,
     student INTEGER REFERENCES students,
-    submission INTEGER REFERENCES submissions,
+    attempt INTEGER REFERENCES attempts,
     question TEXT NOT NULL,
     what TEXT NOT NULL
-);
-
--- A student had this submission, or none, up to that entry of the history.
-CREATE TABLE departures (
-    student INTEGER NOT NULL REFERENCES students,
-    submission INTEGER REFERENCES submissions,
-    until INTEGER NOT NULL
 );

@@ -1,58 +1,41 @@
-"""The points of code questions: the autograder's, and partial credit from staff."""
+"""The points of code questions: the tests' share, and partial credit from staff."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from autograder.errors import FairlabError
-from autograder.gradebook.checks import check_points, checked_text
-from autograder.gradebook.database import Record
-
-_SCORES = """
-SELECT submission, question, earned, CASE WHEN held THEN before END,
-    coalesce(round(points * scores.out_of / credits.out_of, 2), points), comment, scores.out_of
-FROM scores LEFT JOIN credits USING (submission, question, code)
-"""
+from autograder.gradebook.credits import Credit, credits_of
+from autograder.gradebook.database import Record, among
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Score:
-    earned: float  # from the tests as they are now
-    held: float | None = None  # from before a regrade that was told never to lower a score
-    credit: float | None = None  # scaled, if it was given out of other points
-    comment: str = ""  # the student reads it
-    out_of: float | None = None  # the question's points when it was graded
+    """One code question of one attempt. Each share is a fraction of the question's points."""
+
+    earned: float  # the share that the tests gave
+    state: str = ""  # a `State` of the runner's
+    kept: float = 0  # the share from before a regrade, if --never-lower kept it
+    credits: tuple[Credit, ...] = ()
 
     @property
-    def points(self) -> float:
-        """Credit never lowers a score: that takes an override."""
-        return max(self.earned, self.held or 0, self.credit or 0)
+    def credit(self) -> float:
+        return max((each.share or 0 for each in self.credits), default=0)
+
+    @property
+    def share(self) -> float:
+        """Return the highest of the shares, since only an override lowers a score."""
+        return max(self.earned, self.kept, self.credit if self.credits else 0)
 
 
-def code_scores(record: Record, submission: int | None = None) -> dict[int, dict[str, Score]]:
-    """By submission and question: for the whole class, or for one submission."""
-    query = (f"{_SCORES} WHERE submission = ?", submission) if submission else (_SCORES,)
+def code_scores(
+    record: Record, attempts: Collection[int] | None = None
+) -> dict[int, dict[str, Score]]:
+    """Return the scores by attempt and question: of all attempts, or of these."""
+    credits = credits_of(record, attempts)
     scores: dict[int, dict[str, Score]] = defaultdict(dict)
-    for number, question, earned, held, credit, comment, out_of in record.rows(*query):
-        scores[number][question] = Score(earned, held, credit, comment or "", out_of)
+    for attempt, question, share, state, kept in record.rows(
+        "SELECT attempt, question, share, state, CASE WHEN kept THEN earlier_share ELSE 0 END "
+        f"FROM scores WHERE {among('attempt', attempts)}"
+    ):
+        scores[attempt][question] = Score(share, state, kept, credits.get((attempt, question), ()))
     return scores
-
-
-def give_credit(
-    record: Record, question: str, submissions: Iterable[int], points: float | None, comment: str
-) -> None:
-    """At least `points` and a comment, until the code changes. With neither, it is taken back."""
-    if question not in record.outline.questions:
-        raise FairlabError(f"{record.outline.unit} has no code question `{question}`.")
-    maximum = record.outline.questions[question].points
-    check_points(points or 0, 0, maximum, "Partial credit")
-    comment = checked_text(comment, "A comment")
-    what = "No partial credit" if points is None else f"Partial credit, up to {points:g}"
-    with record.transaction():
-        for submission in submissions:
-            record.run(
-                "REPLACE INTO credits SELECT submission, question, code, ?, ?, ?, ? FROM scores "
-                "WHERE submission = ? AND question = ?",
-                *(points, comment, record.who, maximum, submission, question),
-            )
-            record.log(what + (f": {comment}" if comment else "."), None, submission, question)

@@ -1,51 +1,45 @@
-"""Giving the record its unit, at the first run and after staff have changed the unit."""
+"""Give the record its unit, at the first run and after staff have changed the unit."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.errors import FairlabError
 from autograder.gradebook.database import Record
-from autograder.gradebook.outline import Outline
-from autograder.gradebook.reweighting import Earlier, earlier_points, set_earlier_points
-from autograder.gradebook.rubric import rubric
-from autograder.gradebook.students import set_typed
-from autograder.gradebook.totals import standings
+from autograder.gradebook.outline import Outline, share_of
 
 
-def set_outline(record: Record, outline: Outline) -> list[str]:
-    """Returns what staff should be told."""
+@dataclass(frozen=True)
+class UnitChange:
+    """What a new outline changed."""
+
+    points: dict[str, tuple[float, float]] = field(default_factory=dict)  # before and after
+    rubrics_kept: list[str] = field(default_factory=list)  # in use, though the unit's has changed
+
+
+def set_outline(record: Record, outline: Outline) -> UnitChange:
+    """Store the unit as it is now. Scores and marks are shares, so they follow new points."""
     with record.transaction():
-        old = record.outline if record.setting("outline") else None
-        notes = []
+        old = record.outline if record.has_unit else None
         if old:
             check_unit(record, outline)
-            notes += _reweigh(record, outline) + _keep_points_of_removed_questions(record, outline)
-        # By question, so that one that was left out for a while is scaled when it returns.
-        # Marks are not scaled to 0 points, which could not be undone, so that is passed over.
-        last_seen = record.setting("written_as_last_seen", {})
-        for name, seen in _written(old).items() if old else ():
-            if seen[0] or name not in last_seen:
-                last_seen[name] = seen
-        for name, (points, unit_rubric) in _written(outline).items():
-            lines = _lines(points, unit_rubric)
-            current = [(item.points, item.text) for item in rubric(record, name)]
-            seeded = None
-            if name in last_seen:
-                before, old_rubric = last_seen[name]
-                seeded = _lines(before, old_rubric)
-                notes += _scale_marks(record, name, before, points)
-                if (before and old_rubric == unit_rubric) or lines == seeded:
-                    continue
-            ticked = record.rows("SELECT 1 FROM marks WHERE question = ? AND items != '[]'", name)
-            if current and (ticked or current != seeded):
-                notes.append(f"The unit's rubric of {name} has changed. The one in use was kept.")
-                continue
-            record.run("DELETE FROM rubric_items WHERE question = ?", name)
-            for worth, text in lines:
-                record.put("rubric_items", question=name, points=worth, text=text)
-        record.set("written_as_last_seen", last_seen)
-        record.set("outline", outline.to_json())
-        record.outline = outline
-    return notes
+        worth = (
+            {n: (old.worth(n), outline.worth(n)) for n in old.items | outline.items} if old else {}
+        )
+        points = {name: pair for name, pair in worth.items() if pair[0] != pair[1]}
+        rubrics_kept = [
+            name
+            for name in outline.written
+            if not _take_rubric(record, name, outline.rubrics[name])
+        ]
+        if points:
+            # As with a score, what --never-lower kept lasts until the next change.
+            query = "UPDATE weightings SET replaced_by = ?, kept = 0 WHERE kept OR replaced_by = ''"
+            record.run(query, outline.fingerprint or "none")
+            listed = ", ".join(f"{name} {was:g} -> {now:g}" for name, (was, now) in points.items())
+            record.log(f"Changed the points: {listed}.")
+        if outline != old:
+            _store(record, outline, is_new_weighting=old is None or bool(points))
+    return UnitChange(points, rubrics_kept)
 
 
 def check_unit(record: Record, outline: Outline) -> None:
@@ -55,80 +49,69 @@ def check_unit(record: Record, outline: Outline) -> None:
         )
 
 
-def _reweigh(record: Record, new: Outline) -> list[str]:
-    """Names the questions whose worth changes, and stores what each student had for them."""
-    old = record.outline
-    changed = [name for name in old.items | new.items if old.worth(name) != new.worth(name)]
-    if not changed and old.fingerprint == new.fingerprint:
-        return []
-    by_student = earlier_points(record)
-    for standing in standings(record):
-        is_current = standing.earlier.upload == standing.upload
-        earlier = standing.earlier if is_current else Earlier()
-        latest = {}
-        if changed:
-            latest = {name: standing.counted(name) for name in [*changed, *earlier.held]}
-            latest |= earlier.held if standing.kept else {}
-        if standing.has_earlier_tests:  # the change before this one has not reached them yet
-            latest |= earlier.latest
-        if standing.upload and (latest or earlier.latest):
-            written = sorted({*earlier.written, *old.written, *new.written})
-            by_student[standing.student.id] = Earlier(
-                standing.upload, new.fingerprint, latest, earlier.held, written
-            )
-    set_earlier_points(record, by_student)
-    for name in changed:  # a score that was held is out of the old points
-        record.run("UPDATE scores SET held = 0, before = NULL WHERE question = ?", name)
-    if not changed:
-        return []
-    lines = [f"{name} {old.worth(name):g} -> {new.worth(name):g}" for name in changed]
-    maximum = f"The maximum is {new.maximum:g}"
-    maximum += f", and was {old.maximum:g}." if old.maximum != new.maximum else "."
-    note = f"The points that count have changed: {', '.join(lines)}. {maximum}"
-    record.log(note)
-    return [note]
+def check_course(record: Record, name: str, seed_digest: str) -> None:
+    """Refuse another course's tests. Seeds tell courses apart, or else their names do."""
+    ((old_name, old_seed),) = record.rows("SELECT course, seed_digest FROM unit")
+    if old_seed and seed_digest:
+        other = "another seed" if old_seed != seed_digest else ""
+    else:
+        other = f"the course `{old_name}`, not `{name}`" if old_name not in ("", name) else ""
+    if other:
+        raise FairlabError(
+            f"{record.folder} was graded under {other}. Nothing was graded.\nRun this in the "
+            "class's course folder, or give --course or --autograder. To regrade the class with "
+            "these tests, points and late policy, give --change-course."
+        )
 
 
-def _written(outline: Outline) -> dict[str, tuple[float, list[dict[str, Any]]]]:
-    return {name: (item.points, outline.rubrics[name]) for name, item in outline.written.items()}
+def set_seed(record: Record, seed_digest: str) -> None:
+    """Remember the course's seed. A zip that does not state its own leaves the known one."""
+    old = record.rows("SELECT seed_digest FROM unit")[0][0]
+    if seed_digest and seed_digest != old:
+        record.update("unit", 1, seed_digest=seed_digest)
+        if old:
+            record.log("Changed to a course with another seed.")
 
 
-def _lines(points: float, lines: list[dict[str, Any]]) -> list[tuple[float, str]]:
-    """Scaled, where the course gives the question other points than its rubric adds up to."""
-    scale = points / (sum(line["points"] for line in lines) or 1)
-    return [(round(line["points"] * scale, 4), line["text"]) for line in lines]
+def set_course_calendar(record: Record, timezone: str, slip_days: int) -> None:
+    """Store the course's time zone, and the slip days that each student has for the term."""
+    with record.transaction():
+        record.update("unit", 1, timezone=timezone, slip_days=slip_days)
 
 
-def _scale_marks(record: Record, question: str, before: float, after: float) -> list[str]:
-    """Full marks stay full marks when a written question gets other points."""
-    if before == after or not after:
-        return []
-    change = f"{question} went from {before:g} to {after:g} points."
-    is_marked = bool(record.rows("SELECT 1 FROM marks WHERE question = ? AND marked", question))
-    if not before:
-        return [f"{change} Its marks were not scaled."] * is_marked
-    for update in (
-        "UPDATE rubric_items SET points = round(points * ?, 4) WHERE question = ?",
-        "UPDATE marks SET adjustment = round(adjustment * ?, 4) WHERE question = ?",
-    ):
-        record.run(update, after / before, question)
-    record.run("UPDATE answers SET version = version + 1 WHERE question = ?", question)
-    note = f"{change} Its rubric and marks were scaled to match."
-    record.log(note, question=question)
-    return [note] * is_marked
+def _store(record: Record, outline: Outline, is_new_weighting: bool) -> None:
+    if is_new_weighting:
+        record.put("weightings", extra_credit=outline.extra_credit)
+    weighting = record.rows("SELECT max(id) FROM weightings")[0][0]
+    record.update("weightings", weighting, extra_credit=outline.extra_credit)
+    record.run("DELETE FROM questions WHERE weighting = ?", weighting)
+    for row in outline.to_rows():
+        record.put("questions", weighting=weighting, **row)
+    about = {"title": outline.title, "course": outline.course, "fingerprint": outline.fingerprint}
+    record.update("unit", 1, name=outline.unit, **about)
+    record.forget_outline()
 
 
-def _keep_points_of_removed_questions(record: Record, outline: Outline) -> list[str]:
-    """What staff gave for such a question stays in the gradebook, as a column of their own."""
-    removed = [name for name in record.outline.items if name not in outline.items]
-    kept = []
-    for standing in standings(record) if removed else ():
-        for name in removed:
-            points = standing.points[name]
-            if points is not None and (name in standing.answers or name in standing.overrides):
-                set_typed(record, standing.student.id, name, f"{points:g}")
-                kept.append(name)
-    kept = list(dict.fromkeys(kept))
-    own = [name for name in record.setting("own_columns", []) if name not in outline.items]
-    record.set("own_columns", list(dict.fromkeys(own + kept)))
-    return [f"{name} has left the unit. Its column stays, and counts for nothing." for name in kept]
+def _take_rubric(record: Record, question: str, lines: list[dict[str, Any]]) -> bool:
+    """Start marking with the unit's rubric. Return False if another is in use, and stays."""
+    query = "SELECT weighting FROM questions WHERE name = ? AND is_written ORDER BY 1 DESC"
+    seen = record.rows(query, question)
+    before = _shares(record.outline_at(seen[0][0]).rubrics[question]) if seen else None
+    if before == _shares(lines):
+        return True
+    query = "SELECT round(share, 4), text FROM rubric_items WHERE question = ? ORDER BY id"
+    in_use = [tuple(row) for row in record.rows(query, question)]
+    query = "SELECT 1 FROM marks JOIN answers ON answer = id WHERE question = ? AND items != '[]'"
+    if in_use and (in_use != before or record.rows(query, question)):
+        return False
+    record.run("DELETE FROM rubric_items WHERE question = ?", question)
+    whole = sum(line["points"] for line in lines)
+    for line in lines:
+        share = share_of(line["points"], whole)
+        record.put("rubric_items", question=question, share=share, text=line["text"])
+    return True
+
+
+def _shares(lines: list[dict[str, Any]]) -> list[tuple[float, str]]:
+    whole = sum(line["points"] for line in lines)
+    return [(round(share_of(line["points"], whole), 4), line["text"]) for line in lines]

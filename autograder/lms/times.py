@@ -39,11 +39,6 @@ def time_text(time: datetime | None) -> str:
     return f"{time:%Y-%m-%d %H:%M:%S %z}".strip() if time else ""
 
 
-def between(start: datetime, end: datetime) -> timedelta:
-    """An `end` with no offset is by the LMS's clock, which is taken to be that of `start`."""
-    return (end if end.tzinfo else end.replace(tzinfo=start.tzinfo)) - start
-
-
 def _zone(name: str | None, offset: int | None) -> timezone | None:
     """Ignore a zone's name, such as CST, which means different things in different places."""
     return None if offset is None else timezone(timedelta(seconds=offset))

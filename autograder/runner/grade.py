@@ -50,8 +50,8 @@ def grade(
         notes=(*submission.notes, *_notes(submission, grading, sandbox)),
         questions={name: questions[name] for name in names},
         untouched=all(question.state is State.UNANSWERED for question in questions.values())
-        and not any(answer.answered for answer in submission.written.values()),
-        written=submission.written,
+        and not any(answer.answered for answer in submission.writing.answers.values()),
+        writing=submission.writing,
         confinement=sandbox.confinement.name,
     )
 
@@ -116,7 +116,7 @@ def _notes(submission: Submission, grading: Grading, sandbox: Sandbox) -> Iterat
     blank = [
         item.number
         for name, item in grading.written.items()
-        if not submission.written[name].answered and not item.optional
+        if not submission.writing.answers[name].answered and not item.optional
     ]
     if blank:
         yield Note(NoteKind.BLANK_WRITTEN, tuple(blank))

@@ -17,8 +17,9 @@ from shared.execution.limits import Limits
 from shared.execution.own_files import OwnFiles
 from shared.execution.program import Program
 from shared.execution.runs import GraderFault
+from shared.notebook.answers import Writing
 from shared.notebook.handout import Handout
-from shared.notebook.written import WrittenAnswer, read_written
+from shared.notebook.writing import read_writing
 
 LIMITS = Limits(
     seconds=60, memory_mb=650
@@ -37,7 +38,7 @@ class Submission:
     notes: list[Note]
     program: Program
     files: OwnFiles
-    written: dict[str, WrittenAnswer]
+    writing: Writing
     is_outdated: bool  # it comes from another build of the unit
 
 
@@ -88,6 +89,6 @@ def _read(place: Path, grading: Grading) -> Submission:
     def beside(name: str) -> bytes | None:
         return everything.get(posixpath.normpath(work.path.parent / name))
 
-    written = read_written(work.content, grading, beside)
+    writing = read_writing(work.program.cells, Handout.load(grading.folder), beside)
     is_outdated = Handout.load(grading.folder).is_outdated([c.source for c in work.program.cells])
-    return Submission(str(work.path), notes, work.program, work.files, written, is_outdated)
+    return Submission(str(work.path), notes, work.program, work.files, writing, is_outdated)

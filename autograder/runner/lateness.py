@@ -2,29 +2,56 @@
 
 import math
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class LatePolicy:
+    """When work is due, and what each late day costs."""
+
     due: datetime | None = None  # with its offset from UTC
     grace_minutes: float = 0
     percent_per_day: float = 0  # of the points earned
     max_days: int | None = None  # later work earns nothing
     on_gradescope: bool = False
+    timezone: str = ""  # of the course's clock; without one, the due time's offset serves
+    slip_days: int = 0  # for the whole term, which only `fairlab term` can see
 
     @property
     def costs_points(self) -> bool:
         return self.percent_per_day > 0 or self.max_days is not None
 
-    def days_late(self, lateness: timedelta) -> int:
-        """Past the grace period, each day that has begun counts, from the due time."""
-        if lateness <= timedelta(minutes=self.grace_minutes):
+    def on_course_clock(self, time: datetime) -> datetime:
+        """Return `time` in the course's zone. One with no offset is taken to be in it already.
+
+        Adding a day to the result keeps its clock time, also when summer time begins or ends.
+        """
+        zone = ZoneInfo(self.timezone) if self.timezone else self.due and self.due.tzinfo
+        if time.tzinfo or zone is None:
+            return time.astimezone(zone)
+        return time.replace(tzinfo=zone)
+
+    def time_late(self, due: datetime, submitted: datetime) -> timedelta:
+        """Return how far the course's clock moved from `due` to `submitted`, or else zero."""
+        moved = self.on_course_clock(submitted) - self.on_course_clock(due)
+        return max(moved, timedelta())
+
+    def days_late(self, due: datetime, submitted: datetime) -> int:
+        """Return how many late days have begun. Each ends at the due time's clock time.
+
+        Seconds do not count, so the due minute is on time. So is the grace period.
+        """
+        due, submitted = (
+            self.on_course_clock(time).replace(second=0, microsecond=0) for time in (due, submitted)
+        )
+        elapsed = submitted.astimezone(UTC) - due.astimezone(UTC)
+        if elapsed <= timedelta(minutes=self.grace_minutes):
             return 0
-        return math.ceil(lateness / DAY)
+        return max(1, math.ceil(self.time_late(due, submitted) / DAY))
 
     def percent_lost(self, days: int) -> float:
         if self.max_days is not None and days > self.max_days:
@@ -35,7 +62,8 @@ class LatePolicy:
         return round(points * self.percent_lost(days) / 100, 2)
 
     def explain(self, days: int) -> str:
-        late = f"{days} day{'s' * (days != 1)} late"
+        """Return the sentence that tells a student what `days` late days cost."""
+        late = "1 day late" if days == 1 else f"{days} days late"
         if self.max_days is not None and days > self.max_days:
             return f"Handed in {late}, which is past the limit of {self.max_days}."
         return f"Handed in {late}, which costs {self.percent_lost(days):g}% of the points earned."
@@ -45,13 +73,15 @@ class LatePolicy:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "LatePolicy":
-        return replace(cls(**data), due=_time(data["due"]) if data.get("due") else None)
+        return replace(
+            cls(**data), due=datetime.fromisoformat(data["due"]) if data.get("due") else None
+        )
 
 
 def with_late_penalty(
     results: dict[str, Any], policy: LatePolicy, metadata: dict[str, Any]
 ) -> dict[str, Any]:
-    """results.json, less the penalty. On Gradescope the top-level score overrides the tests'."""
+    """Return results.json less the penalty. On Gradescope its `score` overrides the tests' sum."""
     if not policy.on_gradescope or results["extra_data"]["status"] != "graded":
         return results
     days = _days_late(policy, metadata)
@@ -66,18 +96,14 @@ def with_late_penalty(
 
 
 def _days_late(policy: LatePolicy, metadata: dict[str, Any]) -> int:
-    """From submission_metadata.json. An extension there gives a user a due date of their own.
+    """Return the days late by submission_metadata.json, where an extension moves a user's date.
 
     A group has one score on Gradescope, so the latest of its members' dates counts.
     """
     assignments = [user.get("assignment") or {} for user in metadata.get("users") or []]
     dates = [own["due_date"] for own in assignments if own.get("due_date")]
     dates = dates or [(metadata.get("assignment") or {}).get("due_date")]
-    due = max(map(_time, filter(None, dates)), default=policy.due)
+    due = max(map(datetime.fromisoformat, filter(None, dates)), default=policy.due)
     if due is None or not metadata.get("created_at"):
         return 0
-    return policy.days_late(_time(metadata["created_at"]) - due)
-
-
-def _time(text: str) -> datetime:
-    return datetime.fromisoformat(text.replace("Z", "+00:00"))  # Python 3.10 does not know Z
+    return replace(policy, due=due).days_late(due, datetime.fromisoformat(metadata["created_at"]))

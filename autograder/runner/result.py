@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any
 
 from autograder.runner.notes import HOLDING, Note, Refusal
-from shared.notebook.written import WrittenAnswer
+from shared.notebook.answers import Writing
 
 
 class Status(str, Enum):
@@ -113,7 +113,7 @@ class Result:
     untouched: bool = False  # no answer of either kind is written
     error: str = ""  # for staff, if the grader failed
     questions: dict[str, QuestionResult] = field(default_factory=dict)
-    written: dict[str, WrittenAnswer] = field(default_factory=dict)
+    writing: Writing = field(default_factory=Writing)
     confinement: str = ""  # "user", "bubblewrap" or "none"
     visibility: str = "after_published"  # when students see the hidden results
     tests: str = ""  # `Grading.fingerprint`
@@ -134,8 +134,7 @@ class Result:
         return tuple(note for note in self.notes if note.kind in HOLDING)
 
     def to_json(self) -> dict[str, Any]:
-        written = {name: answer.to_json() for name, answer in self.written.items()}
-        return asdict(replace(self, written={})) | {"written": written}
+        return asdict(replace(self, writing=Writing())) | {"writing": self.writing.to_json()}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":
@@ -144,6 +143,6 @@ class Result:
             "notes": tuple(map(Note.from_json, data["notes"])),
             "refusal": data["refusal"] and Refusal.from_json(data["refusal"]),
             "questions": {n: QuestionResult.from_json(q) for n, q in data["questions"].items()},
-            "written": {n: WrittenAnswer.from_json(n, a) for n, a in data["written"].items()},
+            "writing": Writing.from_json(data["writing"]),
         }
         return cls(**data | records)

@@ -12,9 +12,9 @@ from typing import Any
 from autograder.runner.grading import Grading
 from autograder.runner.notes import Note, NoteKind, Refusal, RefusalKind
 from autograder.runner.result import Contest, Mistake, QuestionResult, Result, State, Status
+from autograder.runner.staff_entries import staff_entries
 from shared.feedback.display import cut
-from shared.notebook.written import WrittenAnswer
-from shared.notebook.written.gradescope import staff_entries
+from shared.notebook.answers import Writing
 
 Json = dict[str, Any]
 FORMAT = 3
@@ -49,7 +49,7 @@ def write_results(
     results = to_gradescope(result)
     if grading and result.status is Status.GRADED:
         results["tests"] += printable(
-            staff_entries(result.written, grading.written, grading.rubrics)
+            staff_entries(result.writing, grading.written, grading.rubrics)
         )
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
@@ -102,7 +102,7 @@ def to_gradescope(result: Result) -> Json:
         "refusal": result.refusal and asdict(result.refusal),
         "untouched": result.untouched,
         "confinement": result.confinement,
-        "written": {name: answer.to_json() for name, answer in result.written.items()},
+        "writing": result.writing.to_json(),
         "inputs": {"tests": result.tests, "upload": result.upload},
     }
     if result.error:
@@ -152,7 +152,7 @@ def from_gradescope(data: Json) -> Result:
         refusal=facts["refusal"] and Refusal.from_json(facts["refusal"]),
         error=facts.get("error", ""),
         questions={question.name: question for question in questions},
-        written={n: WrittenAnswer.from_json(n, a) for n, a in facts.get("written", {}).items()},
+        writing=Writing.from_json(facts["writing"]) if "writing" in facts else Writing(),
         confinement=facts.get("confinement", ""),
         visibility=scored[0]["visibility"] if scored else Result.visibility,
         tests=inputs.get("tests", ""),

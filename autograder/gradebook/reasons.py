@@ -3,11 +3,11 @@
 import textwrap
 from dataclasses import dataclass
 
-from autograder.gradebook import Record
+from autograder.gradebook.database import Record
 from autograder.gradebook.overrides import target_of
+from autograder.gradebook.results import result_of
 from autograder.gradebook.rubric import RubricItem, rubric
-from autograder.gradebook.submissions import result_of
-from autograder.gradebook.totals import Standing
+from autograder.gradebook.totals import StudentGrade
 from autograder.runner.result import QuestionResult, Result, State
 from shared.feedback.suite import Item
 
@@ -21,6 +21,8 @@ _SUMS = {
 
 @dataclass(frozen=True)
 class Line:
+    """One question of one student."""
+
     item: Item
     is_written: bool
     points: float | None  # None where it is unmarked, or the autograder failed
@@ -33,40 +35,45 @@ class Line:
         return 0 if self.points is None else round(max(self.item.points - self.points, 0), 2)
 
 
-def lines_of(record: Record, standing: Standing) -> list[Line]:
-    """The code questions, then the written ones."""
+def lines_of(record: Record, grade: StudentGrade) -> list[Line]:
+    """Return a line for each code question, and then for each written one."""
     outline = record.outline
-    result = result_of(record, standing.submission.id) if standing.submission else None
-    code = [_code_line(standing, item, result) for item in outline.questions.values()]
-    return code + [_written_line(record, standing, item) for item in outline.written.values()]
+    result = result_of(record, grade.attempt.id) if grade.attempt else None
+    code = [_code_line(grade, item, result) for item in outline.questions.values()]
+    return code + [_written_line(record, grade, item) for item in outline.written.values()]
 
 
-def notes_on_total(standing: Standing) -> list[str]:
-    """Why the total is not the plain sum of the questions."""
+def notes_on_total(grade: StudentGrade) -> list[str]:
+    """Return the sentences that say why the total is not the plain sum of the questions."""
     notes = [
-        f"Staff set the {what} to {override.points:g}: {override.reason}"
+        f"Staff set the {what} to {override.points_in(grade.outline, target):g}: {override.reason}"
         for target, what in _SUMS.items()
-        if (override := standing.overrides.get(target))
+        if (override := grade.overrides.get(target))
     ]
-    notes += standing.notes_on_kept
-    if standing.penalty:
-        notes.append(standing.policy.explain(standing.lateness.days or 0))
-    return notes
+    if grade.kept:
+        notes.append(f"It includes {grade.kept:g} kept from before the questions' points changed.")
+    if slip_days := grade.timeline.slip_days:
+        notes.append(f"Slip days used: {slip_days}, of {grade.lateness.days} late.")
+    if grade.penalty:
+        notes.append(grade.policy.explain(grade.days_charged))
+    return notes + [f"Adjusted by {each.points:+g}: {each.reason}" for each in grade.adjustments]
 
 
-def _code_line(standing: Standing, item: Item, result: Result | None) -> Line:
-    reasons, score = [], standing.scores.get(item.name)
+def _code_line(grade: StudentGrade, item: Item, result: Result | None) -> Line:
+    reasons, score = [], grade.scores.get(item.name)
     if result and (question := result.questions.get(item.name)):
         reasons += _findings(question, result.visibility)
-    if score and score.points > score.earned:
+    if score and score.share > score.earned:
+        earned, points = (round(share * item.points, 2) for share in (score.earned, score.share))
         reasons.append(
-            f"Staff raised this from {score.earned:g} to {score.points:g}."
-            if score.points == score.credit
-            else f"It keeps the {score.points:g} that it had before the tests were corrected."
+            f"Staff raised this from {earned:g} to {points:g}."
+            if score.share == score.credit
+            else f"It keeps the {points:g} that it had before the tests were corrected."
         )
-    reasons += _override(standing, item)
-    comment = score.comment if score else ""
-    return Line(item, False, standing.points[item.name], tuple(reasons), comment=comment)
+    reasons += _override(grade, item)
+    comments = dict.fromkeys(credit.comment for credit in (score.credits if score else ()))
+    comment = "\n\n".join(filter(None, comments))
+    return Line(item, False, grade.points[item.name], tuple(reasons), comment=comment)
 
 
 def _findings(question: QuestionResult, visibility: str) -> list[str]:
@@ -83,12 +90,12 @@ def _findings(question: QuestionResult, visibility: str) -> list[str]:
     return list(filter(None, findings)) or ["It fails a hidden check."]
 
 
-def _written_line(record: Record, standing: Standing, item: Item) -> Line:
-    answer, points = standing.answers.get(item.name), standing.points[item.name]
+def _written_line(record: Record, grade: StudentGrade, item: Item) -> Line:
+    answer, points = grade.answers.get(item.name), grade.points[item.name]
     reasons = [] if answer and not answer.blank else ["No answer was found."]
-    reasons += _override(standing, item)
+    reasons += _override(grade, item)
     if not (answer and answer.mark.marked):
-        return Line(item, True, points, tuple(reasons))
+        return Line(item, True, points, tuple(reasons), (), answer.mark.comment if answer else "")
     mark = answer.mark
     if mark.adjustment and mark.items:
         reasons.append(f"The marker adjusted the rubric's points by {mark.adjustment:+g}.")
@@ -98,6 +105,6 @@ def _written_line(record: Record, standing: Standing, item: Item) -> Line:
     return Line(item, True, points, tuple(reasons), ticks, mark.comment)
 
 
-def _override(standing: Standing, item: Item) -> list[str]:
-    override = standing.overrides.get(target_of(item.name))
-    return [f"Staff set this to {override.points:g}: {override.reason}"] if override else []
+def _override(grade: StudentGrade, item: Item) -> list[str]:
+    override, points = grade.overrides.get(target_of(item.name)), grade.points[item.name]
+    return [f"Staff set this to {points:g}: {override.reason}"] if override else []

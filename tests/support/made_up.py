@@ -1,18 +1,19 @@
 """A class record from made-up results, with no grading."""
 
 import hashlib
+from pathlib import Path
 
-from autograder.gradebook.enrolment import enrol
-from autograder.gradebook.grading import store_result
-from autograder.gradebook.marks import Mark, answer_of, save_marks
+from autograder.gradebook.downloads import take_download
+from autograder.gradebook.marks import Mark, answers_in, save_marks
 from autograder.gradebook.outline import Outline
-from autograder.gradebook.totals import standings
+from autograder.gradebook.results import store_result
+from autograder.gradebook.totals import grades
 from autograder.gradebook.unit import set_outline
-from autograder.lms.entries import Entry
-from autograder.lms.people import Person
+from autograder.lms.matching import Person
+from autograder.lms.model import Download, DownloadedAttempt, Entry
 from autograder.runner.result import Mistake, QuestionResult, Result, State, Status
 from shared.feedback.suite import Item
-from shared.notebook.written import WrittenAnswer
+from shared.notebook.answers import Writing, WrittenAnswer
 
 OUTLINE = Outline(
     unit="mini",
@@ -53,9 +54,10 @@ def result(why="Because of the labels.", more="", outline=OUTLINE, **earned):
             hidden_message="" if is_right else "Failed: its values\nWhat makes it a mean?",
             code=f"def {name}(values):\n    return {points}",
         )
-    written = {"why": WrittenAnswer("why", why), "more": WrittenAnswer("more", more)}
+    texts = {"why": why, "more": more}
+    writing = Writing({name: WrittenAnswer.from_text(name, texts[name]) for name in texts})
     return Result(
-        Status.GRADED, "mini", "mini.ipynb", questions=questions, written=written,
+        Status.GRADED, "mini", "mini.ipynb", questions=questions, writing=writing,
         tests=outline.fingerprint,
     )  # fmt: skip
 
@@ -64,24 +66,29 @@ def person(name, student_id=""):
     return Person(name, student_id, f"{name.split()[0].lower()}@example.org")
 
 
-def hand_in(record, people, outcome=None, digest=None, outline=OUTLINE, **details):
-    """Stores one upload of a person or of a list of them. Returns its submission's id."""
+def hand_in(record, people, outcome=None, digest=None, outline=OUTLINE, layout="folder", **details):
+    """Store one upload of a person or of a list of them, and return its attempt's id.
+
+    `details` are `key`, `lists_everyone` and the fields of `DownloadedAttempt`.
+    """
     people = tuple(people) if isinstance(people, list) else (people,)
     outcome = outcome or result(outline=outline)
     digest = digest or hashlib.sha256(repr(outcome).encode()).hexdigest()
     key = details.pop("key", people[0].name.split()[0].lower())
-    entry = Entry(key, None, people, **{"lists_everyone": True} | details)
+    lists_everyone = details.pop("lists_everyone", len(people) > 1)
+    entry = Entry(key, people, (DownloadedAttempt(key, Path(key), **details),), lists_everyone)
     with record.transaction():
         set_outline(record, outline)
-        submission = enrol(record, [entry], {key: digest})[key]
-        store_result(record, submission, outcome)
-    return submission
+        (attempt,) = take_download(record, Download(layout, [entry]), lambda _: digest)[key]
+        store_result(record, attempt, outcome)
+    return attempt
 
 
-def mark(record, submission, points, question="why", **details):
-    version = answer_of(record, submission, question).version
-    save_marks(record, question, {submission: version}, Mark(True, adjustment=points, **details))
+def mark(record, attempt, points, question="why", **details):
+    answer = answers_in(record, [attempt])[attempt][question]
+    given = Mark(True, adjustment=points, **details)
+    save_marks(record, question, {answer.id: answer.version}, given)
 
 
 def totals(record):
-    return [standing.total for standing in standings(record)]
+    return [grade.total for grade in grades(record)]
