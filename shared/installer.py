@@ -139,9 +139,9 @@ def _make_with_venv(environment: Path) -> None:
 
 
 @cache
-def _uv() -> Path | None:
+def _uv(home: Path) -> Path | None:
     """Return our own copy of uv, which pip fetches the first time, or None if it cannot."""
-    folder = home() / f"uv-{UV_VERSION}"
+    folder = home / f"uv-{UV_VERSION}"
     if not folder.exists():
         with suppress(OSError, InstallError):
             folder.parent.mkdir(parents=True, exist_ok=True)
@@ -157,20 +157,21 @@ def _uv() -> Path | None:
 
 
 @cache
-def _uv_variables() -> dict[str, str]:
-    """Return the variables to run uv with. It reads no settings of pip's, such as a mirror."""
-    defaults = {"UV_PYTHON_INSTALL_DIR": str(home() / "python")}
+def _pips_mirror() -> str | None:
+    """Return the index that pip is set to use in place of PyPI, if there is one."""
     settings = _run([sys.executable, "-m", "pip", "config", "list"]).stdout
-    # Sorted by name, so a variable's (":env:") comes before a file's.
-    if mirror := re.search(r"\.index-url='(.+)'", settings):
-        defaults["UV_DEFAULT_INDEX"] = mirror[1]
-    return defaults | dict(os.environ)
+    # They are sorted by name, so a variable's (":env:") comes before a file's.
+    found = re.search(r"\.index-url='(.+)'", settings)
+    return found[1] if found else None
 
 
 def _run_uv(arguments: Words) -> subprocess.CompletedProcess[str]:
-    if (uv := _uv()) is None:
+    if (uv := _uv(home())) is None:
         return subprocess.CompletedProcess(arguments, 1, "", "pip could not install uv.")
-    return _run([uv, "--quiet", *arguments], _uv_variables())
+    defaults = {"UV_PYTHON_INSTALL_DIR": str(home() / "python")}
+    if mirror := _pips_mirror():  # uv reads no settings of pip's
+        defaults["UV_DEFAULT_INDEX"] = mirror
+    return _run([uv, "--quiet", *arguments], defaults | dict(os.environ))
 
 
 def _run_pip(python: str | Path, arguments: Words) -> subprocess.CompletedProcess[str]:

@@ -47,6 +47,7 @@ def common_folder(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def empty_cache(common_folder):
     os.environ["FAIRLAB_CACHE"] = str(common_folder / "cache")
+    os.environ["FAIRLAB_HOME"] = str(common_folder / "home")
 
 
 @pytest.fixture(scope="session")

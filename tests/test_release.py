@@ -1,58 +1,51 @@
-"""Programs and courses that were written for the release keep working."""
+"""A course that was written for a release builds, once the imports that have moved are changed."""
 
-import importlib
-import inspect
-import json
+import re
 import shutil
 import subprocess
 import sys
-from functools import reduce
 
 import pytest
 
+from autograder.course import open_course
+from autograder.migrations.imports import REPLACEMENTS, OldImports, require_current_imports
 from autograder.units.source import code_of, top_level_imports
-from tests.support.course import ROOT, Built, unzip
+from tests.support.course import ROOT, Built, fairlab, unzip
 from tests.support.running import run_all
 
-RELEASE = ROOT / "tests/release"
-NAMES = json.loads((RELEASE / "names.json").read_text())
+ARCHIVE = ROOT / "tests/release/course.tar.xz"
 
 
-def breaks(name, parameters):
-    module, _, path = name.partition(":")
-    try:
-        found = reduce(getattr, path.split("."), importlib.import_module(module))
-    except (ImportError, AttributeError):
-        return "is gone"
-    if parameters is None:
-        return None
-    now = inspect.signature(found).parameters
-    names = [parameter.strip("*=") for parameter in parameters]
-    if list(now)[: len(names)] != names:
-        return f"takes {list(now)}"
-    required = {parameter for parameter in parameters if parameter.isidentifier()}
-    for parameter in now.values():
-        is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-        if (
-            parameter.default is parameter.empty
-            and not is_variadic
-            and parameter.name not in required
-        ):
-            return f"needs {parameter.name}"
-    return None
-
-
-@pytest.mark.slow
-def test_every_name_is_where_it_was_and_takes_the_same_arguments():
-    broken = {name: breaks(name, parameters) for name, parameters in NAMES.items()}
-    assert {name: why for name, why in broken.items() if why} == {}
+def with_current_imports(source):
+    """Apply the table of CHANGELOG.md, as its reader would."""
+    for old, new in REPLACEMENTS.items():
+        old_package, _, old_name = old.rpartition(".")
+        new_package, _, new_name = new.rpartition(".")
+        source = source.replace(f"from {old} import", f"from {new} import")
+        pattern = rf"from {old_package} import {old_name} as"
+        source = re.sub(pattern, f"from {new_package} import {new_name} as", source)
+    return source
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release") / "course"
-    shutil.unpack_archive(RELEASE / "course.tar.xz", folder)
+    shutil.unpack_archive(ARCHIVE, folder)
+    for path in folder.rglob("*.py"):
+        path.write_text(with_current_imports(path.read_text()))
     return Built(folder)
+
+
+def test_each_import_that_has_moved_is_named_with_its_replacement(tmp_path):
+    shutil.unpack_archive(ARCHIVE, tmp_path)
+    course = open_course(tmp_path)
+    with pytest.raises(OldImports) as raised:
+        require_current_imports(course, course.units)
+    assert {old.module for old in raised.value.found} == REPLACEMENTS.keys()
+    done = fairlab("build", "lab4", cwd=tmp_path, check=False)
+    assert "lab4/notebook.py, line 49" in done.stderr
+    assert "solutions.lab4.demos.roc" in done.stderr
+    assert not (tmp_path / "dist").exists()
 
 
 @pytest.mark.slow

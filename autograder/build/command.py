@@ -21,6 +21,7 @@ from autograder.build.output import Files, write_files, zip_bytes
 from autograder.build.summary import UnitSummary, summarize
 from autograder.build.unit_build import UnitBuild
 from autograder.course import Course
+from autograder.errors import FairlabError
 from autograder.units.load import load_unit
 from autograder.vectors import vectors_fingerprint
 from shared.embeddings import Embedding
@@ -52,21 +53,21 @@ class BuiltUnit:
 
 
 def build_unit(course: Course, name: str, vectors: Embedding | None = None) -> BuiltUnit:
-    """Build and check one unit in memory. If nothing that it is made from has changed since an
-    earlier build, return what that one made."""
+    """Build and check one unit in memory, or return an earlier build from the same inputs."""
     other_files = OtherFiles(course.root_of(name))
-    key = digest_of(
-        {},
-        source_fingerprint(course, name),
-        answers_fingerprint(course),
-        vectors_fingerprint(vectors),
-        str(course.file),  # warnings name it
-    )
-    entry = CacheEntry(name, "build", key, other_files)
+    sources = source_fingerprint(course, name)
+    # Warnings name the course's file.
+    facts = [sources, answers_fingerprint(course), vectors_fingerprint(vectors), str(course.file)]
+    entry = CacheEntry(name, "build", digest_of({}, facts), other_files)
     if files := entry.load():
         return BuiltUnit.from_files(name, files)
     with other_files.watching():
-        built = _checked(UnitBuild(load_unit(course, name), vectors, other_files))
+        build = UnitBuild(load_unit(course, name), vectors, other_files)
+        built = _checked(build)
+    if source_fingerprint(course, name) != sources:
+        raise FairlabError(f"A file of {name} changed while it was being built. Build it again.")
+    if not built.summary.warnings:
+        build.keep_cases()
     entry.store(built.to_files())
     return built
 
@@ -86,8 +87,6 @@ def _checked(build: UnitBuild) -> BuiltUnit:
     student = build.student()
     check_for_leaks(build, student)
     warnings = [str(warning) for warning in [*unchecked, *cautions(build, student)]]
-    if not warnings:
-        build.keep_cases()
     dist = {
         f"{name}-student.zip": zip_bytes(student),
         f"{name}-autograder.zip": zip_bytes(build.autograder()),

@@ -9,7 +9,6 @@ import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -36,16 +35,11 @@ def source_fingerprint(course: Course, unit: str, *, prose: bool = True) -> str:
     """
     files = _unit_files(course, unit)
     if not prose:
-        for name in list(files):
-            if name.endswith("/notebook.py"):
-                files[name] = _PROSE_LINE.sub(b"", files[name])
-            elif name.endswith("/written.toml"):
-                del files[name]
-    for folder in _ENGINE:
-        files |= folder_files(BUNDLED / folder, folder)
+        names = [name for name in files if not name.endswith("/written.toml")]
+        files = {name: _without_prose(name, files[name]) for name in names}
     settings = course.settings
     return digest_of(
-        files,
+        files | _engine_files(),
         settings.model_dump(mode="json", exclude={"units", "roster", "timezone"}),
         settings.unit(unit).model_dump(mode="json", exclude_unset=True),
         settings.late_policy_of(unit),
@@ -53,21 +47,33 @@ def source_fingerprint(course: Course, unit: str, *, prose: bool = True) -> str:
 
 
 def answers_fingerprint(course: Course) -> str:
-    """Return a digest of every unit's answers, none of which any student zip may hold."""
-    paths = [
-        path
-        for unit in course.units
-        for pattern in ("**/*.py", "written.toml")
-        for path in (course.root_of(unit) / "solutions" / unit).glob(pattern)
-        if path.is_file()
-    ]
-    return digest_of({str(path): path.read_bytes() for path in paths})
+    """Return a digest of the engine and of every unit's answers, which no student zip may hold."""
+    files = {}
+    for root in course.roots:
+        for path in [*root.glob("solutions/**/*.py"), *root.glob("solutions/*/written.toml")]:
+            if path.is_file() and not path.name.startswith("."):
+                files[str(path)] = _without_prose(path.as_posix(), path.read_bytes())
+    return digest_of(files | _engine_files())
 
 
 @cache
 def installed_versions() -> list[str]:
     """Return the version of Python, and the name and version of each installed package."""
-    return [sys.version, *sorted({f"{found.name}=={found.version}" for found in distributions()})]
+    # The names of these folders hold both, and reading their files would take a tenth of a second.
+    patterns = ("*.dist-info", "*.egg-info")
+    found = {path.name for folder in sys.path for p in patterns for path in Path(folder).glob(p)}
+    return [sys.version, *sorted(found)]
+
+
+@cache
+def _engine_files() -> Files:
+    """Return the files of the engine and the library. A process runs one version of them."""
+    folders = [folder_files(BUNDLED / name, name) for name in _ENGINE]
+    return {name: content for files in folders for name, content in files.items()}
+
+
+def _without_prose(name: str, content: bytes) -> bytes:
+    return _PROSE_LINE.sub(b"", content) if name.endswith("/notebook.py") else content
 
 
 def _unit_files(course: Course, unit: str) -> Files:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from autograder.build.cache import CacheEntry
+from autograder.build.fingerprints import OtherFiles, answers_fingerprint
 from autograder.build.output import Files
 from autograder.build.unit_build import UnitBuild
 from autograder.course import BUNDLED, Course
@@ -33,9 +35,7 @@ class _Secret:
 def check_for_leaks(build: UnitBuild, files: Files) -> None:
     """Raise an error that names the place, if the student zip's `files` hold a secret."""
     course = build.unit.course
-    secrets = [*_hidden_inputs(build)]
-    for unit in course.units:
-        secrets += _answers(course, unit)
+    secrets = [*_hidden_inputs(build), *_all_answers(course)]
     if len(course.settings.seed) >= MIN_SEED:
         secrets.append(_Secret(_squeezed(course.settings.seed), "the seed of the course"))
     for name, text in _texts(files):
@@ -71,6 +71,16 @@ def _texts(files: Files) -> Iterator[tuple[str, str]]:
                 yield f"{name}, cell {number}", "".join(cell["source"])
         elif name.endswith(_TEXT_ENDINGS):
             yield name, content.decode(errors="replace")
+
+
+def _all_answers(course: Course) -> list[_Secret]:
+    """Return the answers of every unit, from the cache if none has changed."""
+    entry = CacheEntry("course", "answers", answers_fingerprint(course), OtherFiles(BUNDLED))
+    if kept := entry.load():
+        return [_Secret(**fields) for fields in json.loads(kept["answers.json"])]
+    secrets = [secret for unit in course.units for secret in _answers(course, unit)]
+    entry.store({"answers.json": json.dumps(list(map(vars, secrets))).encode()})
+    return secrets
 
 
 def _answers(course: Course, unit: str) -> Iterator[_Secret]:

@@ -1,6 +1,8 @@
 """The `fairlab` command. Each command imports what it needs, so that grading starts quickly."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -66,6 +68,9 @@ def main() -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     # jsonschema, which nbformat imports, would spend two seconds on a grammar that is not used.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Python would spend a fifth of a short command on searching the libraries for garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

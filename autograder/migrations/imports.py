@@ -57,8 +57,11 @@ def require_current_imports(course: Course, units: list[str]) -> None:
 
 
 def _old_imports(path: Path) -> Iterator[OldImport]:
+    source = path.read_bytes()
+    if not any(module.rpartition(".")[2].encode() in source for module in REPLACEMENTS):
+        return
     try:
-        tree = ast.parse(path.read_bytes())
+        tree = ast.parse(source)
     except (SyntaxError, ValueError):  # the build reports it
         return
     for node in ast.walk(tree):

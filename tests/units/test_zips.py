@@ -20,6 +20,7 @@ from autograder.course import open_course
 from autograder.units.load import load_unit
 from autograder.units.unit import required_points
 from shared.feedback.values import encode
+from shared.installer import read_pins
 from tests.support.course import ROOT, SEED, UNITS
 from tests.support.units import bundled
 
@@ -75,6 +76,10 @@ def test_the_student_zip_has_all_that_is_needed_and_no_secret(built, unit):
     assert {f"{unit}.ipynb", "README.md", "start.py", "shared/__init__.py"} <= files.keys()
     assert not [name for name in files if name.endswith((".hidden.json", "grading.json"))]
     assert not [name for name in files if name.startswith("solutions")]
+    assert {name.split("/")[2] for name in files if name.startswith("shared/demos/")} == {
+        "__init__.py",
+        unit,
+    }
     assert not [name for name in files if name.startswith("autograder/questions")]
     assert not [name for name, content in files.items() if SEED.encode() in content]
     assert (b"torch" in files["requirements.txt"]) == (unit == "hw3")
@@ -92,6 +97,10 @@ def test_the_image_gets_only_what_grading_needs(built, unit):
     assert (b"download.pytorch.org" in files["setup.sh"]) == (unit == "hw3")
     heavy = (b"otter", b"jupyter", b"nvidia", b"transformers")
     assert not any(word in files["requirements.txt"] for word in heavy)
+    pins = read_pins(files["requirements.txt"].decode())
+    for_students = contents(built.zip(unit, "student"))
+    assert pins == json.loads(for_students["tests/cases/unit.json"])["packages"]
+    assert pins.items() <= read_pins(for_students["requirements.txt"].decode()).items()
     assert not [name for name, content in files.items() if SEED.encode() in content]
     with zipfile.ZipFile(built.zip(unit, "autograder")) as archive:
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111

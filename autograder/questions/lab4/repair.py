@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
-from scipy.stats import percentileofscore
 
 from autograder.questions.lab4.draws import Array, shuffled_groups, spaced
 from autograder.units import Case, Kind, Question
@@ -243,6 +242,8 @@ def repairs_in_place(values: Array, group: Array, samples: list[Array], level: f
 
 @question.right
 def by_percentiles(values: Array, group: Array, samples: list[Array], level: float) -> Array:
+    from scipy.stats import percentileofscore
+
     def rank(value: float, sample: Array) -> float:
         return percentileofscore(sample, value, kind="mean") / 100
 

@@ -18,6 +18,15 @@ def test_rounding_is_not_staleness_and_work_is_never_overwritten(tmp_path):
     assert not (tmp_path / "tests/b.py").exists()
 
 
+def test_a_kept_notebook_never_replaces_one_that_was_kept_before(tmp_path):
+    (tmp_path / "u-worked-2.ipynb").write_bytes(b"earlier")
+    for work in (b'"output_type" 1', b'"output_type" 2'):
+        (tmp_path / "u.ipynb").write_bytes(work)
+        refresh_assignment(tmp_path, {"u.ipynb": b"new"})
+    kept = [path.read_bytes() for path in sorted(tmp_path.glob("u-worked-*"))]
+    assert kept == [b'"output_type" 1', b"earlier", b'"output_type" 2']
+
+
 def test_the_sign_of_a_subspace_is_not_staleness():
     folder, name = ROOT / "assignments/hw3", "tests/cases/bias_subspace.public.json"
     checks = {"tests/cases/checks.py": (folder / "tests/cases/checks.py").read_bytes()}

@@ -25,11 +25,13 @@ RIGHT_GAP = "def widest_gap(values, group): return np.ptp(group_means(values, gr
 
 def lend_libraries(folder):
     """start.py finds them installed, so its pip needs no network."""
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / ".venv"], check=True)
+    manifest = json.loads((folder / "tests/cases/unit.json").read_bytes())
+    venv = Path(os.environ["FAIRLAB_HOME"], manifest["environment"])
+    subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", venv], check=True)
     ours = Path(sysconfig.get_path("purelib"))
-    (folder / ".venv" / ours.relative_to(sys.prefix) / "lent.pth").write_text(str(ours))
-    (folder / ".venv/etc").symlink_to(Path(sys.prefix, "etc"))
-    (folder / ".venv/share").symlink_to(Path(sys.prefix, "share"))
+    (venv / ours.relative_to(sys.prefix) / "lent.pth").write_text(str(ours))
+    (venv / "etc").symlink_to(Path(sys.prefix, "etc"))
+    (venv / "share").symlink_to(Path(sys.prefix, "share"))
 
 
 @contextmanager
