@@ -17,9 +17,6 @@ def gender_projection(embedding: Embedding, words: Iterable[str]) -> Array:
     return embedding.rows(words) @ he_less_she / np.linalg.norm(he_less_she)
 
 
-lean = gender_projection  # the name that older notebooks use
-
-
 def most_leaning(embedding: Embedding, words: list[str], count: int) -> tuple[list[str], Integers]:
     """The `count` words furthest towards "she", labelled 0, then as many towards "he", labelled 1.
 
