@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -9,7 +10,7 @@ import sys
 import sysconfig
 import time
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -67,8 +68,9 @@ def started(folder, home):
             time.sleep(0.2)
         yield server, f"http://127.0.0.1:{port}/lab/tree/mini.ipynb?token=t"
     finally:
-        for process in [*server.children(recursive=True), server]:
-            process.kill()
+        with suppress(psutil.NoSuchProcess):
+            for process in [*server.children(recursive=True), server]:
+                process.kill()
         os.close(keyboard)
         os.close(terminal)
 
@@ -102,6 +104,12 @@ def hand_in(page, folder, start):
     said = cell_with(page, "grader.export()").locator(".jp-OutputArea", has_text="course's site")
     said.wait_for()
     said.scroll_into_view_if_needed()
+    # Whoever reloads the page must find the report, and no script that saves again.
+    saved = folder / re.search(r"saved just now as (\S+)", said.inner_text())[1]
+    while "Wrote mini-upload.zip" not in (on_disk := saved.read_text()):
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(200)
+    assert "Saving the notebook" not in on_disk and "KeyboardEvent" not in on_disk
     with zipfile.ZipFile(upload) as archive:
         return archive.read("mini.ipynb").decode(), said.inner_text()
 
@@ -150,12 +158,5 @@ def test_the_open_notebook_is_handed_in_with_its_latest_text(built, graders, tmp
         assert "Upload it" in said and "WARNING" not in said
         screenshot(page, "done")
         assert serious_violations(page, within=".jp-NotebookPanel .jp-OutputArea-output") == []
-
-        deadline = time.monotonic() + 120
-        while "Upload it" not in (folder / "mine.ipynb").read_text():
-            assert time.monotonic() < deadline
-            page.wait_for_timeout(200)
-        on_disk = (folder / "mine.ipynb").read_text()
-        assert "Saving the notebook" not in on_disk and "KeyboardEvent" not in on_disk
         assert server.poll() is None
     assert graders("mini")(folder / "mini-upload.zip").is_full
