@@ -12,21 +12,22 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from autograder.gradebook import create_record, open_record
 from autograder.gradebook.enrolment import enrol
 from autograder.gradebook.grading import store_result
+from autograder.lms.entries import Entry
+from autograder.lms.people import Person
+
+from autograder.gradebook import create_record, open_record
 from autograder.gradebook.marks import Mark, answers_to, save_marks
 from autograder.gradebook.outline import Outline
 from autograder.gradebook.unit import set_outline
-from autograder.lms.entries import Entry
-from autograder.lms.people import Person
 from autograder.runner.result import Mistake, QuestionResult, Result, StaffDetail, State, Status
 from autograder.site.report import write_report
 from autograder.site.serve import app_to_serve
 from benchmarks.answer_pool import WRITTEN
 from benchmarks.measuring import report_targets
 from shared.feedback.suite import Item
-from shared.notebook.written import WrittenAnswer
+from shared.notebook.answers import WrittenAnswer
 
 STUDENTS, STEPS, MOST_MILLISECONDS = 1000, 200, 100
 CODE = {f"f{n}": Item(f"f{n}", str(n), "Code", 5, False) for n in range(15)}
@@ -48,7 +49,10 @@ def made_up_result(rng: random.Random) -> Result:
             staff=StaffDetail(str(slip)),
         )
     paragraphs = [*WRITTEN["lottery"], *WRITTEN["labels"]]
-    written = {name: WrittenAnswer(name, "\n\n".join(rng.sample(paragraphs, 3))) for name in PROSE}
+    written = {
+        name: WrittenAnswer.from_text(name, "\n\n".join(rng.sample(paragraphs, 3)))
+        for name in PROSE
+    }
     return Result(Status.GRADED, OUTLINE.unit, questions=questions, written=written)
 
 

@@ -11,26 +11,26 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-
-from autograder.classroom.export import export
-from autograder.gradebook import Record, create_record
 from autograder.gradebook.enrolment import enrol
 from autograder.gradebook.grading import store_result
-from autograder.gradebook.outline import Outline
-from autograder.gradebook.sheet import synchronize
-from autograder.gradebook.totals import standings
-from autograder.gradebook.unit import set_outline
 from autograder.lms.downloads import read_download
 from autograder.lms.downloads.gradescope import METADATA
 from autograder.lms.entries import Entry
 from autograder.lms.people import Person
+
+from autograder.classroom.export import export
+from autograder.gradebook import Record, create_record
+from autograder.gradebook.outline import Outline
+from autograder.gradebook.sheet import synchronize
+from autograder.gradebook.totals import standings
+from autograder.gradebook.unit import set_outline
 from autograder.lms.sheet import read_sheet
 from autograder.runner.result import QuestionResult, Result, State, Status
 from autograder.runner.results_file import to_gradescope
 from autograder.site.feedback import write_feedback
 from benchmarks.measuring import report_targets
 from shared.feedback.suite import Item
-from shared.notebook.written import WrittenAnswer
+from shared.notebook.answers import WrittenAnswer
 
 EXPORT_STUDENTS, ATTEMPTS, MOST_SECONDS = 200, 10, 10
 CLASS, CODE_QUESTIONS, WRITTEN_QUESTIONS = 1_000, 20, 8
@@ -67,7 +67,9 @@ def result(student: int) -> Result:
             hidden_message=f"{WORDS}\n" * 3,
             code=f"def {name}(values):\n" + "    values = values - values.mean(axis=0)\n" * 6,
         )
-    written = {name: WrittenAnswer(name, f"{student}. {WORDS * 8}") for name in unit.written}
+    written = {
+        name: WrittenAnswer.from_text(name, f"{student}. {WORDS * 8}") for name in unit.written
+    }
     return Result(Status.GRADED, "hw3", "hw3.ipynb", questions=questions, written=written)
 
 

@@ -24,6 +24,7 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+_NOT_RUN: dict[str, object] = {"execution_count": None, "outputs": []}
 # It works alone after a restart, and says what to do after Colab has reset its machine.
 _HAND_IN = """\
 try:
@@ -48,14 +49,13 @@ class _Cell:
 def build_notebook(unit: Unit, solved: bool) -> NotebookNode:
     """Return the stub, or the solution. That has the stub's ids, as a student's notebook would."""
     version = version_of(unit)
-    nodes = []
+    nodes: list[dict[str, object]] = []
     cells = _Writer(unit, solved, version.stamp).cells()
     for cell, id in zip(cells, version.ids.values(), strict=True):
         metadata = {"tags": ["otter_ignore"]} if cell.otter_skips else {}
         node = {"cell_type": cell.kind, "id": id, "metadata": metadata, "source": cell.source}
-        nodes.append(
-            node | ({"execution_count": None, "outputs": []} if cell.kind == "code" else {})
-        )
+        not_run = _NOT_RUN if cell.kind == "code" else {}
+        nodes.append({**node, **not_run})
     notebook: NotebookNode = nbformat.from_dict(
         {"cells": nodes, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
     )

@@ -12,7 +12,7 @@ MAX_CHARACTERS = 1_000  # of one guess
 
 def read_guesses(cells: Sequence[Cell], handout: Handout) -> tuple[Guess, ...]:
     """Return the last guess that was typed for each of the unit's experiments, in its order."""
-    typed = {}
+    typed: dict[str, str] = {}
     for cell in cells:
         if cell.kind == "code" and "grader.guess(" in cell.source:
             typed |= {name: text for name, text in _guesses_in(cell.source) if text}

@@ -44,7 +44,7 @@ class Handout:
     @property
     def guess_prompts(self) -> dict[str, str]:
         """Return the Markdown that asks for each guess, by experiment, in the notebook's order."""
-        prompts = {}
+        prompts: dict[str, str] = {}
         for cell in self.current.cells:
             if cell.role is Role.GUESS:
                 above = self.current.prose_above(cell)

@@ -101,7 +101,7 @@ class PartReader:
             return None
         if (content := _picture_in(data)) is not None:
             picture = self._picture(cell, "output", content)
-            return picture and Part(Kind.PICTURE, pictures=(picture,))
+            return Part(Kind.PICTURE, pictures=(picture,)) if picture else None
         for kind, read in ((Kind.HTML, html_contents), (Kind.MARKDOWN, markdown_contents)):
             text, inline = without_inline_pictures(as_text(data.get(f"text/{kind.value}")))
             contents = read(text) if len(text) <= MAX_HTML_CHARACTERS else Contents()

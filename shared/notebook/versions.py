@@ -13,7 +13,7 @@ from shared.notebook.tags import Role
 class Original:
     """A cell as it was handed out."""
 
-    kind: str
+    kind: str  # code or markdown; empty if that is not known
     role: Role
     key: str  # of its question or guess; empty if its role is PROVIDED
     digest: str

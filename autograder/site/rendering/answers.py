@@ -2,7 +2,6 @@
 
 from markupsafe import Markup
 
-from autograder.site.rendering import old_answers
 from autograder.site.rendering.code import code
 from autograder.site.rendering.pictures import LEFT_OUT, picture
 from autograder.site.rendering.prose import as_typed, html, latex, markdown
@@ -11,8 +10,6 @@ from shared.notebook.answers import Kind, Part, WrittenAnswer
 
 def written_answer(answer: WrittenAnswer, with_pictures: bool = True) -> Markup:
     """Render a whole answer as Jupyter showed it."""
-    if not isinstance(answer, WrittenAnswer):
-        return old_answers.written_answer(answer, with_pictures)
     return Markup("\n").join(part(each, with_pictures) for each in answer.parts)
 
 
