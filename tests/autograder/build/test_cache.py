@@ -14,8 +14,8 @@ from tests.support.authoring import ANSWERS, NOTEBOOK, QUESTION, WRITTEN, Author
 
 # A hidden case that comes from a file. Its draws are the same on every seed.
 READS_A_FILE = """
-import dataclasses, pathlib
-from autograder.units import Kind
+import dataclasses, pathlib, numpy as np
+from autograder.units import Case, Kind
 def _from_file(rng):
     number = float((pathlib.Path(__file__).parents[3] / "{name}").read_text())
     return Case(np.array([number, 2.0]), np.array([0, 1]))
