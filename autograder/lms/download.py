@@ -18,7 +18,7 @@ MAX_UNPACKED_GB = 20
 LAYOUTS = tuple(SYSTEMS)
 # An entry's folder of results lies beside these, and so cannot have one of their names.
 RESERVED_NAMES = {
-    *("class.sqlite", "class.sqlite-journal", "backups", "gradebook.csv", "gradebook-copies"),
+    *("class.sqlite", "class.sqlite-journal", "backups", "gradebook.csv", "gradebook-previous.csv"),
     *("report.html", "similarity.csv", "feedback", "feedback.zip", "uploads"),
 }
 

@@ -5,29 +5,34 @@ from collections.abc import Collection, Mapping
 
 from autograder.gradebook import Record
 from autograder.gradebook.outline import Outline
-from autograder.gradebook.submissions import Submission, result_of
-from autograder.gradebook.teams import possible_sections
+from autograder.gradebook.results import result_of
 from autograder.runner.result import QuestionResult, State
 from autograder.similarity.pairs import AnswerSet, WrongBehaviour
 
 SOLUTION = "solution"
 
 
-def answers_of(record: Record, submission: Submission) -> AnswerSet:
-    result = result_of(record, submission.id)
+def answers_of(record: Record, attempt: int) -> AnswerSet:
+    """Return the answers of an attempt, under its id as their key."""
+    result = result_of(record, attempt)
     answers = [each for each in result.questions.values() if each.state != State.UNANSWERED]
     failing = [each for each in answers if each.state in (State.WRONG, State.RAISED)]
-    sections = possible_sections(record)  # whose members work alone
+    # A group that may be a lab section excuses nothing, since its members work alone.
+    ((group,),) = record.rows(
+        "SELECT max(group_name) FROM students JOIN attempt_students ON student = id "
+        "WHERE attempt = ? AND NOT group_may_be_section",
+        attempt,
+    )
     return AnswerSet(
-        key=str(submission.id),
+        key=str(attempt),
         code={each.name: each.code for each in answers},
-        writing={name: answer.text for name, answer in result.written.items()},
+        writing={name: answer.text for name, answer in result.writing.answers.items()},
         faults={
             each.name: WrongBehaviour(each.staff.behaviour, _is_usual(each, record.outline))
             for each in failing
             if each.staff.behaviour
         },
-        group=max({member.team for member in submission.members} - sections, default=""),
+        group=group or "",
     )
 
 

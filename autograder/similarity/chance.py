@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 IMAGINED_CLASSMATES = 5  # they stand in for a class that is too small to show what is common
 SHARES_COPIED = (0.15, 0.5, 0.95)  # a copier takes an answer or two, half of them, or nearly all
@@ -24,6 +23,8 @@ class Traits:
     """One view of everyone's answer to one question: a row an upload, a column a trait."""
 
     def __init__(self, answers: Iterable[Collection[str]], measure: Measure) -> None:
+        from scipy import sparse  # slow to load, and most commands compare nothing
+
         numbers: dict[str, int] = {}
         columns: list[int] = []
         ends = [0]

@@ -1,108 +1,153 @@
-"""`fairlab feedback`: a page for each student, and a zip of them that their LMS takes back."""
+"""A page of feedback for each student, and a zip of them in the form that their LMS takes back."""
 
 import io
 import zipfile
-from dataclasses import replace
-from functools import lru_cache
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from autograder.classroom.export import final_standings
-from autograder.classroom.messages import titled
-from autograder.classroom.reasons import lines_of, notes_on_total
 from autograder.files import distinct, file_name, write_atomically
 from autograder.gradebook import Record
-from autograder.gradebook.marks import content_of
-from autograder.gradebook.submissions import result_of
-from autograder.gradebook.totals import Standing
+from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.destinations import check_feedback_folder, refusal
+from autograder.gradebook.export import require_marks
+from autograder.gradebook.reasons import lines_of, notes_on_total
+from autograder.gradebook.results import result_of
+from autograder.gradebook.rubric import rubric
+from autograder.gradebook.students import Student
+from autograder.gradebook.totals import StudentGrade, grades
+from autograder.lms.base import Lms
 from autograder.lms.sheet import number_text
+from autograder.lms.systems import NO_LMS, SYSTEMS
 from autograder.runner.lateness import LatePolicy
 from autograder.site import rendering
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.globals["rendering"] = rendering
-_TEMPLATES.filters["number"] = number_text
-_TEMPLATES.filters["inline"] = lru_cache(1_000)(rendering.inline)  # all pages share the rubric
-_GENERATOR = '<meta name="generator" content="fairlab feedback">'
+# These tell our own files, which may be replaced, from anyone else's.
+_GENERATOR = b'<meta name="generator" content="fairlab feedback">'
+_ZIP_COMMENT = b"fairlab feedback"
+_HEAD_BYTES = 500
 
 
-def write_feedback(record: Record, folder: Path, unmarked_as_zero: bool = False) -> list[str]:
-    """Writes FOLDER/STUDENT.html and FOLDER.zip. Returns what staff should be told."""
-    everyone = final_standings(record, unmarked_as_zero)
-    ready = [standing for standing in everyone if standing.total is not None]
-    names = distinct(file_name(standing.student.label) for standing in ready)
-    pages = {f"{name}.html": standing for name, standing in zip(names, ready, strict=True)}
-    _remove_old_pages(folder)
-    for_lms = any(standing.student.feedback_path for standing in ready)
-    zipped, left_out = {}, []
-    for name, standing in pages.items():
-        content = page(record, standing)
-        write_atomically(folder / name, content)
-        if not for_lms:
-            zipped[name] = content
-        elif path := standing.student.feedback_path:
-            is_shared = standing.submission and len(standing.submission.members) > 1
-            zipped[path] = page(record, standing, for_group=True) if is_shared else content
-        elif not (
-            standing.submission and any(s.feedback_path for s in standing.submission.members)
-        ):
-            left_out.append(standing.student.label)
+@dataclass(frozen=True)
+class WrittenFeedback:
+    pages: int
+    archive: Path
+    lms: Lms  # whose form the zip has
+    held: list[StudentGrade]  # they have no page
+    not_in_zip: list[Student]  # they have one, which the zip cannot deliver
+
+
+def write_feedback(record: Record, folder: Path, unmarked_as_zero: bool = False) -> WrittenFeedback:
+    """Write FOLDER/STUDENT.html for each final total, and FOLDER.zip."""
     archive = Path(f"{folder if folder.name.strip('.') else folder.resolve()}.zip")
-    write_atomically(archive, _zip(zipped))
-    record.log(f"Wrote {len(pages)} feedback pages.")
-    lists = {
-        "Not in the zip, since the LMS has no file of theirs to answer": left_out,
-        "No page, since grading failed or did not finish": [
-            standing.student.label for standing in everyone if standing.total is None
-        ],
-        "Graded with earlier tests": [s.student.label for s in ready if s.has_earlier_tests],
-    }
-    use = (
-        "Upload it to the LMS." if for_lms else "It has everyone's pages, so keep it from students."
-    )
-    return [
-        f"Wrote {len(pages)} pages in {folder}, and {archive}. {use}",
-        *titled(lists),
-    ]
+    everyone = grades(record)
+    final = [grade for grade in everyone if grade.total is not None]
+    names = distinct(file_name(grade.student.label) for grade in final)
+    paths = {g.student.id: folder / f"{name}.html" for g, name in zip(final, names, strict=True)}
+    check_feedback_folder(folder)
+    for path in (archive, *paths.values()):
+        if path.exists() and not _is_ours(path):
+            raise refusal(path, "is there already, and is no earlier feedback")
+    if not unmarked_as_zero:
+        require_marks(everyone)
+    pages = {grade.student.id: page(record, grade) for grade in final}
+    lms, files, delivered = _for_lms(record, everyone, pages)
+    if lms is NO_LMS:
+        files = {paths[student].name: text.encode() for student, text in pages.items()}
+    # A page of someone who has since been held, renamed or dropped must not be sent by mistake.
+    for path in filter(_is_ours, folder.glob("*.html")):
+        path.unlink()
+    folder.mkdir(parents=True, exist_ok=True)
+    for student, text in pages.items():
+        paths[student].write_bytes(text.encode())
+    write_atomically(archive, _zip(files))
+    undelivered = [g.student for g in final if lms is not NO_LMS and g.student.id not in delivered]
+    held = [grade for grade in everyone if grade.total is None]
+    return WrittenFeedback(len(pages), archive, lms, held, undelivered)
 
 
-def page(record: Record, standing: Standing, for_group: bool = False) -> bytes:
-    """A group's page has nothing that is one member's own."""
-    work = standing.submission
-    if for_group:
-        standing = replace(standing, overrides={}, policy=LatePolicy())
-    result = result_of(record, work.id) if work else None
-    text = _TEMPLATES.get_template("feedback.html.jinja").render(
+def page(record: Record, grade: StudentGrade, for_group: bool = False) -> str:
+    """Return a student's page, or their group's, which has nothing that is one member's own."""
+    if for_group and grade.attempt:
+        timeline = replace(
+            grade.timeline, attempts=(grade.attempt,), policy=LatePolicy(), slip=None
+        )
+        grade = replace(grade, timeline=timeline, overrides={}, all_adjustments=())
+    text = _template().render(
         outline=record.outline,
-        standing=standing,
+        grade=grade,
         for_group=for_group,
-        result=result,
-        lines=lines_of(record, standing),
-        notes=notes_on_total(standing),
-        answers={name: content_of(record, answer) for name, answer in standing.answers.items()},
+        result=result_of(record, grade.attempt.id) if grade.attempt else None,
+        lines=lines_of(record, grade),
+        notes=notes_on_total(grade),
+        rubric_of=lambda question: rubric(record, question),
     )
-    return text.encode(errors="replace")
+    return text.encode(errors="replace").decode()  # an upload can hold half of a surrogate pair
 
 
-def _remove_old_pages(folder: Path) -> None:
-    """A page of someone who has since been renamed or dropped must not be sent by mistake."""
-    for path in folder.glob("*.html"):
-        with path.open(encoding="utf-8", errors="replace") as file:
-            is_ours = _GENERATOR in file.read(500)
-        if is_ours:
-            path.unlink()
+def _for_lms(
+    record: Record, everyone: list[StudentGrade], pages: dict[int, str]
+) -> tuple[Lms, dict[str, bytes], set[int]]:
+    """Return the class's LMS, the files of the zip for it, and the students whom they reach."""
+    lms: Lms = NO_LMS
+    readers: dict[Attempt, list[StudentGrade]] = defaultdict(list)
+    for grade in everyone:
+        # The LMS attaches feedback to the latest work that it has, whichever attempt counts.
+        answerable = [a for a in grade.attempts if SYSTEMS.get(a.layout, NO_LMS).feedback_advice]
+        if answerable:
+            lms = SYSTEMS[answerable[-1].layout]
+            readers[answerable[-1]].append(grade)
+    files, delivered = {}, set()
+    for attempt, group in readers.items():
+        # All of a group read one file, so none may be held, and the same work must count for all.
+        is_shared = len({grade.attempt for grade in group}) == 1
+        if attempt.feedback_path and is_shared and all(g.student.id in pages for g in group):
+            text = page(record, group[0], True) if len(group) > 1 else pages[group[0].student.id]
+            path = attempt.feedback_path
+            files[path] = SYSTEMS[attempt.layout].feedback_file(path, text)
+            delivered |= {grade.student.id for grade in group}
+    return lms, files, delivered
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["rendering"] = rendering
+    environment.filters["number"] = number_text
+    # Many pages share a rubric item, a comment or a wrong answer.
+    for render in (rendering.inline, rendering.comment, rendering.code):
+        environment.filters[render.__name__] = lru_cache(1_000)(render)
+    return environment.get_template("feedback.html.jinja")
+
+
+def _is_ours(path: Path) -> bool:
+    """Return True if the file is a page of feedback, or a zip that holds nothing else."""
+    if not path.is_file():
+        return False
+    if path.suffix != ".zip":
+        with path.open("rb") as file:
+            return _GENERATOR in file.read(_HEAD_BYTES)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            heads = (archive.open(name).read(_HEAD_BYTES) for name in archive.namelist())
+            return archive.comment == _ZIP_COMMENT or all(_GENERATOR in head for head in heads)
+    except (zipfile.BadZipFile, RuntimeError):  # the second, if it has a password
+        return False
 
 
 def _zip(files: dict[str, bytes]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, page_content in files.items():
-            archive.writestr(name, page_content)
+        archive.comment = _ZIP_COMMENT
+        for name, file in files.items():
+            archive.writestr(name, file)
     return content.getvalue()

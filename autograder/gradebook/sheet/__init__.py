@@ -1,61 +1,105 @@
-"""gradebook.csv: a view of the class record that staff may edit in a spreadsheet.
+"""gradebook.csv: fairlab writes it, and only `fairlab gradebook` reads it back into the record.
 
-The record remembers each row that it has written, under the row's key. A cell that differs from
-that row was typed, and no other cell is read, so an old copy of the sheet undoes nothing.
+A sheet that has unread edits is never written over, unless staff discard them.
 """
 
-import hashlib
+import shlex
+from datetime import datetime
 from pathlib import Path
 
 from autograder.errors import FairlabError
 from autograder.files import write_atomically
-from autograder.gradebook import Record
-from autograder.gradebook.sheet.edits import take_edits
-from autograder.gradebook.sheet.reshuffles import Reshuffle
-from autograder.gradebook.sheet.view import FILE, sheet_of
+from autograder.gradebook.database import Record
+from autograder.gradebook.sheet.edits import find_edits
+from autograder.gradebook.sheet.keys import UPLOAD, RowKey, circumstances, upload_of
+from autograder.gradebook.sheet.store import own_cells
+from autograder.gradebook.sheet.taking import SheetChange, take_edits
+from autograder.gradebook.sheet.view import FILE, KEY, our_columns, row_of
+from autograder.gradebook.totals import StudentGrade, grades
+from autograder.lms.sheet import Sheet
 
 PREVIOUS = "gradebook-previous.csv"
 
 
-def synchronize(record: Record, read: bool = True, as_typed: bool = False) -> list[str]:
-    """Reads what was typed, then writes the sheet anew. Returns what staff should be told.
+class UnreadEdits(FairlabError):
+    """The sheet has edits that the record lacks, so a command would work from old marks."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            f"{folder / FILE} has edits that have not been read. First run: "
+            f"fairlab gradebook {shlex.quote(str(folder))}"
+        )
+
+
+def has_unread_edits(record: Record) -> bool:
+    """Return True if the sheet has something that the record lacks, or cannot be read."""
+    try:
+        return bool(_content(record).strip() and find_edits(record))
+    except FairlabError:
+        return True
+
+
+def require_no_unread_edits(record: Record) -> None:
+    if has_unread_edits(record):
+        raise UnreadEdits(record.folder)
+
+
+def write_gradebook(record: Record, everyone: list[StudentGrade] | None = None) -> bool:
+    """Write the sheet anew. Return False, and leave it alone, if it has unread edits."""
+    old, new = _content(record), _new_content(record, everyone)
+    return old == new or (not has_unread_edits(record) and _replace(record, old, new))
+
+
+def read_gradebook(
+    record: Record, overwrite: bool = False, as_typed: bool = False
+) -> list[SheetChange]:
+    """Take what was typed in the sheet, write it anew, and return each change.
 
     If any edit cannot be taken, it raises, and neither the record nor the sheet changes.
     """
-    path, notes = record.folder / FILE, []
-    while True:
-        old = _content(path)
-        with record.transaction():
-            is_known = _digest(old) in record.setting("sheet_digests", [])
-            if old.strip() and read and not is_known:
-                notes += _take_edits(record, path, as_typed)
-            new = sheet_of(record).to_bytes()
-            # Whichever of the two a kill leaves in place has nothing new to read.
-            record.set("sheet_digests", [_digest(old), _digest(new)])
-        if _content(path) == old:  # or else someone saved it in the meantime
-            break
-    if new != old:
-        if old:
-            write_atomically(path.with_name(PREVIOUS), old)
-        write_atomically(path, new)
-    return notes
+    old = _content(record)
+    with record.transaction():
+        changes = take_edits(record, find_edits(record), overwrite, as_typed) if old.strip() else []
+    _replace(record, old, _new_content(record))
+    return changes
 
 
-def _take_edits(record: Record, path: Path, as_typed: bool) -> list[str]:
-    try:
-        return take_edits(record, path, as_typed=as_typed)
-    except FairlabError as error:
-        command = f"fairlab gradebook {record.folder}"
-        meant = f"\nIf you meant these values: {command} --as-typed" * isinstance(error, Reshuffle)
-        raise FairlabError(
-            f"{error}\nMend the sheet and run this again, or give up every edit since it was "
-            f"written: {command} --discard-edits{meant}"
-        ) from None
+def discard_edits(record: Record) -> Path | None:
+    """Write the sheet anew without reading it. Return where one that had edits is kept."""
+    old, kept = _content(record), None
+    if has_unread_edits(record):
+        stem = f"gradebook-discarded-{datetime.now():%Y%m%d-%H%M%S}"
+        kept = record.folder / f"{stem}.csv"
+        while kept.exists():
+            kept = kept.with_stem(f"{kept.stem}+")
+        write_atomically(kept, old)
+    _replace(record, old, _new_content(record))
+    return kept
 
 
-def _content(path: Path) -> bytes:
+def _content(record: Record) -> bytes:
+    path = record.folder / FILE
     return path.read_bytes() if path.is_file() else b""
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def _replace(record: Record, old: bytes, new: bytes) -> bool:
+    """Put `new` in the place of `old`. Return False if someone has saved the sheet since."""
+    if _content(record) != old:
+        return False
+    if old != new:
+        if old:
+            write_atomically(record.folder / PREVIOUS, old)
+        write_atomically(record.folder / FILE, new)
+    return True
+
+
+def _new_content(record: Record, everyone: list[StudentGrade] | None = None) -> bytes:
+    own = own_cells(record)
+    in_own_rows = (column for row in own.rows for column in row)
+    columns = list(dict.fromkeys([*our_columns(record.outline), *own.columns, *in_own_rows]))
+    blank, common, rows = dict.fromkeys(columns, ""), circumstances(record.outline, own), []
+    for grade in grades(record) if everyone is None else everyone:
+        cells = blank | own.by_student.get(grade.student.id, {}) | row_of(grade)
+        key = RowKey.of(grade.student.id, cells | common | {UPLOAD: upload_of(grade)})
+        rows.append(cells | {KEY: str(key)})
+    return Sheet.of(record.folder / FILE, [*columns, KEY], rows + own.rows).to_bytes()

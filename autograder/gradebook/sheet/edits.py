@@ -1,225 +1,262 @@
-"""Taking what was typed in the gradebook into the record: all of it, or none."""
+"""Finding what was typed in gradebook.csv and is not yet in the record. It changes nothing.
 
-import json
-from collections import defaultdict
-from dataclasses import replace
-from pathlib import Path
+A cell is an edit if it differs both from what its row's key says it showed and from the record.
+"""
 
-from autograder.classroom.messages import titled
-from autograder.gradebook import Record
-from autograder.gradebook.late import EXCUSED
-from autograder.gradebook.marks import answer_of, store_mark
-from autograder.gradebook.overrides import (
-    SUMS,
-    TYPED_REASON,
-    remove_override,
-    set_override,
-    target_of,
-)
-from autograder.gradebook.rubric import rubric
-from autograder.gradebook.sheet.cells import Edit, is_same, typed_cells
-from autograder.gradebook.sheet.effects import effects
-from autograder.gradebook.sheet.origins import Origin, Origins
-from autograder.gradebook.sheet.own import keep_own_cells
-from autograder.gradebook.sheet.reading import Refusal, read_rows, with_own_names
-from autograder.gradebook.sheet.reshuffles import Reshuffle, reshuffled_rows
-from autograder.gradebook.sheet.view import (
-    ABOUT,
-    FILE,
-    maxima_of,
-    our_columns,
-    question_columns,
-    row_of,
-)
-from autograder.gradebook.students import IDENTITY, all_students, set_typed
-from autograder.gradebook.totals import Standing, standing_of, standings
-from autograder.lms.sheet import Row
-from autograder.lms.times import read_duration
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
 
-_WORKED_OUT = {
-    "late_penalty": "Type the lateness or the total instead, or grant an extension.",
-    "unmarked": "Type the marks in the questions' columns.",
+from autograder.gradebook.counting import EXCUSED
+from autograder.gradebook.database import Record
+from autograder.gradebook.overrides import SUMS, Override, target_of
+from autograder.gradebook.sheet.cells import is_same, plain_form
+from autograder.gradebook.sheet.keys import OWN, UPLOAD, RowKey, circumstances, upload_of
+from autograder.gradebook.sheet.rows import TypedRow, read_rows
+from autograder.gradebook.sheet.store import OwnCells, filled_cells, own_cells, remembered_rows
+from autograder.gradebook.sheet.view import FILE, our_columns, question_columns, row_of
+from autograder.gradebook.students import IDENTITY, all_students
+from autograder.gradebook.totals import StudentGrade, grades
+from autograder.lms.matching import match
+from autograder.lms.sheet import Row, read_number
+from autograder.lms.times import read_duration, read_time
+
+# These only describe a row. Text that is typed there moves to a column of the TA's own.
+NOTE_COLUMNS = {
+    c: f"{c} note" for c in ("group_members", "export_status", "status", "upload", "held")
 }
+WORKED_OUT = ("kept", "late_penalty", "adjustments", "unmarked")
 
 
-def take_edits(
-    record: Record, path: Path, is_adopting: bool = False, as_typed: bool = False
-) -> list[str]:
-    """Within a transaction. Returns what staff should be told.
+@dataclass(frozen=True)
+class Edit:
+    """Text that was typed in one of fairlab's columns."""
 
-    `is_adopting` says that the sheet is older than the record. `as_typed` takes values that
-    seem to have moved between rows.
-    """
-    ours = our_columns(record.outline)
-    columns, rows = read_rows(path, ours)
-    if any(row.old_key for row in rows) or (is_adopting and "late_penalty" not in columns):
-        columns, rows = with_own_names(columns, rows)
-    origins = Origins(record, rows, is_adopting)
-    typeable = [name for name in columns if not (is_adopting and name in _WORKED_OUT)]
-    typed = [(origin, typed_cells(origin, typeable)) for origin in origins.found]
-    edits, problems = _checked([Edit(o, *cell) for o, cells in typed for cell in cells.items()])
-    if not (as_typed or origins.problems) and (moved := reshuffled_rows(edits)):
-        raise Reshuffle(path, moved)
-    if problems := origins.problems + problems:
-        raise Refusal(path, problems)
-    before = standings(record) if any(edit.column in IDENTITY for edit in edits) else []
-    _apply(record, edits)
-    joined = _joined(record, path, before)
-    for origin, cells in typed:
-        _remember(record, origin, cells)
-    notes = [f"Took {len(edits)} typed cell{'s' * (len(edits) > 1)} from {path}."] * bool(edits)
-    notes += joined + effects(record, edits) + _outdone(origins.found)
-    return notes + keep_own_cells(record, columns, origins, {edit.column for edit in edits})
+    row: TypedRow
+    key: RowKey | None
+    grade: StudentGrade  # before any edit is taken
+    column: str
+    old: str  # what the record has in that cell
 
+    @property
+    def text(self) -> str:
+        return self.row.cells[self.column]
 
-def _checked(edits: list[Edit]) -> tuple[list[Edit], list[str]]:
-    """Those that would change something, and what is wrong with any of them."""
-    first: dict[tuple[int, str], Edit] = {}
-    now: dict[int, Row] = {}
-    problems = []
-    for edit in edits:
-        row = now.get(edit.student) or now.setdefault(edit.student, row_of(edit.origin.standing))
-        current = row.get(edit.column, "")
-        if is_same(edit.column, edit.text, current, _is_ours(edit)):
-            continue
-        other = first.setdefault((edit.student, edit.column), edit)
-        problem = _range_problem(edit) or _lateness_problem(edit) or _clash(edit, current)
-        if other.text != edit.text:
-            problem = f"{other.origin.row} is the same student, and has `{other.text}`."
-        if problem:
-            problems.append(f"{edit.origin.row}, {edit.column}: {problem}")
-    return list(first.values()), problems
+    @property
+    def points(self) -> float | None:
+        number = read_number(self.text)
+        return None if number is None else round(number, 2)
+
+    @property
+    def question(self) -> str | None:
+        return question_columns(self.grade.outline).get(self.column)
+
+    @property
+    def target(self) -> str:
+        """The name under which its cell is overridden."""
+        return target_of(self.question) if self.question else self.column
+
+    @property
+    def override(self) -> Override | None:
+        return self.grade.overrides.get(self.target)
+
+    @property
+    def time(self) -> datetime | timedelta | str | None:
+        """The time or lateness that it gives. None if it is cleared, or cannot be read."""
+        if self.column == "lateness":
+            return EXCUSED if self.text.casefold() == EXCUSED else read_duration(self.text)
+        try:
+            return read_time(self.text)
+        except ValueError:
+            return None
 
 
-def _is_ours(edit: Edit) -> bool:
-    return edit.column in our_columns(edit.origin.standing.outline)
+@dataclass
+class SheetEdits:
+    """All that differs between gradebook.csv and the record."""
+
+    stored: OwnCells
+    own: OwnCells  # as the sheet would leave them
+    cells: list[Edit] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.cells or self.problems or self.own != self.stored)
 
 
-def _range_problem(edit: Edit) -> str:
-    outline = edit.origin.standing.outline
-    if edit.column in _WORKED_OUT and edit.text:
-        return f"fairlab works this out. {_WORKED_OUT[edit.column]}"
-    most = maxima_of(outline).get(edit.column)
-    if not edit.text or most is None:
-        return ""
-    if edit.points and (then := edit.origin.maxima.get(edit.column, most)) != most:
+def find_edits(record: Record) -> SheetEdits:
+    """Return the edits in the class folder's sheet. Raises FairlabError if it cannot be read."""
+    return _Comparison(record).edits()
+
+
+class _Comparison:
+    """Compares the sheet with the record, whose grades it loads only if some cell has changed."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.ours = our_columns(record.outline)
+        self.columns, self.rows = read_rows(record.folder / FILE, self.ours)
+        stored = own_cells(record)
+        self.found = SheetEdits(stored, deepcopy(stored))
+        self.circumstances = circumstances(record.outline, stored)
+
+    @cached_property
+    def grades(self) -> dict[int, StudentGrade]:
+        return {grade.student.id: grade for grade in grades(self.record, with_dropped=True)}
+
+    def edits(self) -> SheetEdits:
+        keys = {row.number: key for row in self.rows if (key := self._key(row))}
+        stored_rows = self.found.stored.rows
+        changed = [
+            row
+            for row in self.rows
+            if self._typed_columns(row, keys.get(row.number))
+            and (row.number in keys or filled_cells(row.cells) not in stored_rows)
+        ]
+        owners = self._owners(changed, keys) if changed else {}
+        for row in changed:
+            if row.number in owners:
+                self._compare(row, keys.get(row.number), self.grades[owners[row.number]])
+            elif row.number in keys:
+                self.found.problems.append(f"{row}: its key is that of nobody in this class.")
+        self.found.problems += self._copied_rows(keys)
+        own_rows = [row for row in self.rows if row.number not in keys.keys() | owners.keys()]
+        self._keep_own(keys, [cells for row in own_rows if (cells := filled_cells(row.cells))])
+        return self.found
+
+    def _key(self, row: TypedRow) -> RowKey | None:
+        key = RowKey.read(row.key)
+        if key is None and row.key and row.key in self._remembered:
+            student, shown = self._remembered[row.key]
+            upload = {UPLOAD: upload_of(self.grades[student])}
+            return RowKey.of(student, shown | self.circumstances | upload)
+        return key
+
+    @cached_property
+    def _remembered(self) -> dict[str, tuple[int, Row]]:
+        return remembered_rows(self.record)
+
+    def _typed_columns(self, row: TypedRow, key: RowKey | None) -> list[str]:
+        """Return the columns that differ from the key. With no key, a blank says nothing."""
+        if key is None:
+            return [column for column in self.columns if row.cells[column]]
+        return [column for column in self.columns if not key.showed(column, row.cells[column])]
+
+    def _owners(self, rows: list[TypedRow], keys: dict[int, RowKey]) -> dict[int, int]:
+        """Return each row's student, by row: the key's, or else whoever its cells name."""
+        owners = {}
+        for row in rows:
+            if (key := keys.get(row.number)) and key.student in self.grades:
+                now = row_of(self.grades[key.student])
+                # Another class's sheet has the same numbers in its keys.
+                if any(now[c] and key.showed(c, now[c]) for c in (*IDENTITY, "upload")):
+                    owners[row.number] = key.student
+        others = [row for row in rows if row.number not in owners]
+        people, students = list(dict.fromkeys(row.person for row in others)), list(self.grades)
+        found = match(people, [grade.student.person for grade in self.grades.values()])
+        positions = {person: position for position, person in enumerate(people)}
+        for row in others:
+            if positions[row.person] in found.pairs:
+                owners[row.number] = students[found.pairs[positions[row.person]]]
+            elif positions[row.person] in found.uncertain and row.number not in keys:
+                self.found.problems.append(f"{row}: it has no key, and whose it is is not certain.")
+        return owners
+
+    def _compare(self, row: TypedRow, key: RowKey | None, grade: StudentGrade) -> None:
+        now = row_of(grade)
+        for column in self._typed_columns(row, key):
+            text = row.cells[column]
+            if column not in now:
+                self._set_own(grade, column, text)
+            elif is_same(column, text, now[column]) or (key is None and column in IDENTITY):
+                continue  # with no key, those cells only say whose the row is
+            elif column == "upload" and text in self._uploads and key:
+                self.found.problems.append(
+                    f"{row}: its key is that of {grade.student.label}. Were the rows sorted "
+                    "without some columns? Undo that, or if only the keys stayed, delete them."
+                )
+            elif column in NOTE_COLUMNS:
+                if text:
+                    self._set_own(grade, NOTE_COLUMNS[column], text)
+            elif _has_effect(edit := Edit(row, key, grade, column, now[column])):
+                self.found.cells.append(edit)
+
+    @cached_property
+    def _uploads(self) -> set[str]:
+        return {grade.attempt.key for grade in self.grades.values() if grade.attempt}
+
+    def _set_own(self, grade: StudentGrade, column: str, text: str) -> None:
+        own, student = self.found.own, grade.student.id
+        if column not in own.columns:
+            own.columns.append(column)
+        cells = own.by_student.pop(student, {})
+        if plain_form(text) != plain_form(cells.get(column, "")):
+            cells[column] = text
+        if cells := filled_cells(cells):
+            own.by_student[student] = cells
+
+    def _copied_rows(self, keys: dict[int, RowKey]) -> Iterator[str]:
+        """Find a row that was copied and made out to someone else, who would take its place."""
+        first: dict[int, TypedRow] = {}
+        for row in (row for row in self.rows if row.number in keys):
+            other = first.setdefault(keys[row.number].student, row)
+            if other.person != row.person:
+                yield (
+                    f"{other} and {row} have one student's key. For a row of your own, clear its "
+                    "key. To add a student, give a roster."
+                )
+
+    def _keep_own(self, keys: dict[int, RowKey], rows: list[Row]) -> None:
+        """Take the sheet's own rows. Only the whole, current sheet can delete a row or a column."""
+        own, labels = self.found.own, set(map(_label, rows))
+        absent_rows = [row for row in own.rows if _label(row) not in labels]
+        absent_columns = set(self.found.stored.columns) - set(self.columns)
+        if (absent_rows or absent_columns) and self._is_whole(keys):
+            absent_rows = []
+            own.columns = [column for column in own.columns if column not in absent_columns]
+            for student, cells in list(own.by_student.items()):
+                own.by_student[student] = {c: cells[c] for c in cells if c not in absent_columns}
+        stored = {_label(row): row for row in own.rows}
+        if absent_rows or absent_columns.intersection(own.columns):
+            # What this sheet lacks of a row stays in it.
+            rows = [stored.get(_label(row), {}) | row for row in rows] + absent_rows
+        if sorted(map(_plain, rows)) != sorted(map(_plain, own.rows)):
+            own.rows = rows
+
+    def _is_whole(self, keys: dict[int, RowKey]) -> bool:
+        """Return True unless the sheet is an extract, or older than the TA's own additions."""
+        everyone = {student.id for student in all_students(self.record)}
         return (
-            f"`{edit.text[:40]}` was typed in an earlier sheet: the column was out of {then:g} "
-            f"then, and is out of {most:g} now. Take it out, and type the points in the new sheet."
-        )
-    if edit.points is None or not 0 <= edit.points <= most:
-        return f"`{edit.text[:40]}` is not a number from 0 to {most:g}."
-    return ""
-
-
-def _lateness_problem(edit: Edit) -> str:
-    """A slip here would lift the penalty. The first version's sheets may hold any note."""
-    if edit.column != "lateness" or edit.origin.row.old_key or edit.text.lower() in ("", EXCUSED):
-        return ""
-    if read_duration(edit.text) is not None:
-        return ""
-    return f"`{edit.text[:40]}` is not a length of time. Type 26:30:00, 2 days or {EXCUSED}."
-
-
-def _clash(edit: Edit, current: str) -> str:
-    """The record may have moved on since the sheet was written."""
-    origin, column = edit.origin, edit.column
-    if any(is_same(column, edit.text, row.get(column, "")) for row in origin.earlier):
-        return f"`{edit.text}` may be from an old copy: the row has no key. It is now `{current}`."
-    expected = ("", origin.shown.get(column, ""), origin.taken.get(column, ""))
-    if any(is_same(column, text, current) for text in expected):
-        return ""
-    return (
-        f"`{edit.text[:40]}` was typed, but it has become `{current[:40]}` since this sheet was "
-        "written. Type that for now, and change it in the new sheet."
-    )
-
-
-def _apply(record: Record, edits: list[Edit]) -> None:
-    questions = question_columns(record.outline)
-    marks = defaultdict(list)
-    for edit in edits:
-        standing, name = edit.origin.standing, questions.get(edit.column)
-        if name in standing.answers and target_of(name) not in standing.overrides:
-            marks[standing.answers[name].submission, name].append(edit)
-        elif name:
-            _override(record, edit, target_of(name))
-        elif edit.column not in (*SUMS, *_WORKED_OUT):
-            text = edit.text.removeprefix("'") if edit.column in ABOUT else edit.text
-            if edit.column == "student_id":
-                text = text.removeprefix("#")  # as it is copied from Brightspace's sheet
-            set_typed(record, edit.student, edit.column, text)
-    for (submission, name), group in marks.items():
-        _mark(record, submission, name, group)
-    for column in SUMS:
-        for edit in (edit for edit in edits if edit.column == column):
-            # A sum that was typed, or worked out by a formula, may only agree with the new marks.
-            if not is_same(column, edit.text, row_of(standing_of(record, edit.student))[column]):
-                _override(record, edit, column)
-
-
-def _joined(record: Record, path: Path, before: list[Standing]) -> list[str]:
-    """Names those whose rows have gone, since their id or email was typed beside an upload."""
-    remaining = {student.id for student in all_students(record)}
-    gone = [standing for standing in before if standing.student.id not in remaining]
-    if problems := [
-        f"{standing.student.label} has an override or an extension, which would be lost. Remove "
-        "it before you type their id beside an upload, and then give it again."
-        for standing in gone
-        if standing.overrides or standing.extension
-    ]:
-        raise Refusal(path, problems)
-    return titled({"Joined to the upload that now has their id": [s.student.label for s in gone]})
-
-
-def _override(record: Record, edit: Edit, target: str) -> None:
-    old = edit.origin.standing.overrides.get(target)
-    if edit.points is not None:
-        set_override(record, edit.student, target, edit.points, TYPED_REASON)
-    elif old:
-        remove_override(record, edit.student, target)
-
-
-def _mark(record: Record, submission: int, question: str, edits: list[Edit]) -> None:
-    """A group shares its mark. A number that differs from the group's is one member's override."""
-    answer, first = answer_of(record, submission, question), edits[0]
-    work = first.origin.standing.submission
-    assert answer and work
-    shared = answer.points
-    if shared is None or len(edits) == len(work.members) or first.points is None:
-        shared, mark = first.points, replace(answer.mark, marked=False, adjustment=0, typed=False)
-        if shared is not None:
-            ticked = sum(item.points for item in rubric(record, question) if item.id in mark.items)
-            flagged = mark.flagged or not first.origin.is_for_this_upload
-            rest = round(shared - ticked, 4)
-            mark = replace(mark, marked=True, adjustment=rest, flagged=flagged, typed=bool(rest))
-        store_mark(record, answer, mark)
-    for edit in edits:
-        if edit.points != shared:
-            _override(record, edit, target_of(question))
-
-
-def _remember(record: Record, origin: Origin, cells: Row) -> None:
-    """So that the same edit, saved again from a sheet that stayed open, is not made twice."""
-    if cells and (origin.row.old_key or not origin.earlier):
-        record.run(
-            "INSERT INTO sheet_rows (key, student, upload, shown, taken) "
-            "VALUES (?, ?, '', '{}', ?) "
-            "ON CONFLICT (key) DO UPDATE SET taken = excluded.taken",
-            *(origin.row.key, origin.standing.student.id, json.dumps(origin.taken | cells)),
+            everyone <= {key.student for key in keys.values()}
+            and set(self.ours) <= set(self.columns)
+            and all(key.showed(OWN, self.circumstances[OWN]) for key in keys.values())
         )
 
 
-def _outdone(origins: list[Origin]) -> list[str]:
-    """A cell that is as it was written may be from a second copy, or may have been typed back."""
-    lines = [
-        f"{origin.row}, {column}: `{text}` stands"
-        for origin in origins
-        for column, text in origin.taken.items()
-        if origin.row.cells.get(column) == origin.shown.get(column, "") != text
-    ]
-    title = (
-        "Edits that were read before, and that this copy of the sheet lacks. If you typed the "
-        f"earlier value back, close the sheet without saving, open {FILE} again and type it there"
-    )
-    return titled({title: lines})
+def _has_effect(edit: Edit) -> bool:
+    """Return False for clearing what staff never set, and for typing again what they did set."""
+    grade, timeline = edit.grade, edit.grade.timeline
+    if edit.column in ("submitted", "lateness"):
+        typed = timeline.typed_times.get(grade.attempt.id if grade.attempt else 0)
+        if not edit.text:
+            return bool(typed) or grade.student.excused
+        return not (typed and edit.time is not None and edit.time == typed.late_by)
+    if edit.override and edit.text:  # a held total does not show its override
+        return edit.points != edit.override.points_in(grade.outline, edit.target)
+    if edit.column in (*SUMS, *WORKED_OUT) or (
+        edit.question and edit.question not in grade.answers
+    ):
+        return bool(edit.text or edit.override)
+    return True
+
+
+def _label(row: Row) -> tuple[str, str]:
+    """Return what a row of the TA's own goes by, which is its first cell that is not empty."""
+    named = [(column, row[column]) for column in IDENTITY if column in row]
+    return (named or list(row.items()) or [("", "")])[0]
+
+
+def _plain(row: Row) -> list[tuple[str, str]]:
+    return sorted((column, plain_form(text)) for column, text in row.items())

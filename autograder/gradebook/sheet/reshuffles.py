@@ -3,29 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from autograder.gradebook.sheet.cells import Edit
-from autograder.gradebook.sheet.reading import Refusal
-from autograder.gradebook.students import IDENTITY
+from autograder.gradebook.sheet.edits import Edit
+from autograder.gradebook.sheet.rows import BadEdits
 from autograder.lms.sheet import read_number
 
 Value = float | str
 _FEWEST_BESIDE_OTHER_EDITS = 3  # fewer matches than this arise by chance
 
 
-class Reshuffle(Refusal):
+class Reshuffle(BadEdits):
+    """Values have moved between rows, which is far more often a slip than meant."""
+
     cause = "has values that seem to have moved between rows, as after sorting only some columns"
 
 
 def reshuffled_rows(edits: Iterable[Edit]) -> list[str]:
-    """A line for each row that holds other rows' values."""
+    """Return a line for each row that holds other rows' values."""
     by_column, by_row = defaultdict(list), defaultdict(list)
     for edit in edits:
-        if edit.column not in IDENTITY:  # these are checked against the row's key
-            by_column[edit.column].append(edit)
+        by_column[edit.column].append(edit)
     for column, group in by_column.items():
         if _is_reshuffle([(_value(edit.old), _value(edit.text)) for edit in group]):
             for edit in group:
-                row = edit.origin.row
+                row = edit.row
                 by_row[row.number, str(row)].append(f"{column} `{edit.old}` -> `{edit.text}`")
     return [
         f"{row}: {', '.join(cells[:3])}{', and more' * (len(cells) > 3)}"
@@ -39,7 +39,7 @@ def _value(text: str) -> Value:
 
 
 def _is_reshuffle(changes: list[tuple[Value, Value]]) -> bool:
-    """From the old and new value of each cell that changed in one column."""
+    """Return True if a column's changed cells, each as (old, new), hold nearly the same values."""
     if Counter(old for old, _ in changes) == Counter(new for _, new in changes):
         return len(changes) > 1
     numbers = [(a, b) for a, b in changes if isinstance(a, float) and isinstance(b, float)]

@@ -13,7 +13,7 @@ from autograder.similarity.shapes import shapes
 from benchmarks.answer_pool import WRITTEN, pool_of
 from benchmarks.disguises import rearranged, renamed, reworded
 from benchmarks.similarity import independent_students
-from tests.autograder.classroom.made_up import OUTLINE, hand_in, person, result
+from tests.support.made_up import OUTLINE, hand_in, person, result
 
 ESSAYS = WRITTEN["lottery"]
 
@@ -30,7 +30,7 @@ def students(pool):
 
 def pairs(uploads, pool):
     return {
-        (lead.first, lead.second) for lead in find_similar_pairs(uploads, pool.solution, pool.given)
+        (pair.first, pair.second) for pair in find_similar_pairs(uploads, pool.solution, pool.given)
     }
 
 
@@ -40,20 +40,20 @@ def disguised(work, key, disguise=rearranged):
     )
 
 
-def test_independent_work_is_no_lead(pool, students):
+def test_independent_work_is_no_pair(pool, students):
     assert pairs(students, pool) == set()
 
 
-def test_an_empty_class_and_empty_uploads_give_no_lead(pool):
+def test_an_empty_class_and_empty_uploads_give_no_pair(pool):
     assert pairs([], pool) == pairs([AnswerSet("a"), AnswerSet("b")], pool) == set()
 
 
 def test_a_disguised_copy_is_found_in_a_class_of_three(pool, students):
     uploads = [*students[:2], disguised(students[0], "copy")]
-    (lead,) = find_similar_pairs(uploads, pool.solution, pool.given)
-    assert (lead.first, lead.second) == ("student 0", "copy")
-    assert lead.similarity > 0.7
-    assert {match.question for match in lead.matches} == set(students[0].code)
+    (pair,) = find_similar_pairs(uploads, pool.solution, pool.given)
+    assert (pair.first, pair.second) == ("student 0", "copy")
+    assert pair.similarity > 0.7
+    assert {match.question for match in pair.matches} == set(students[0].code)
 
 
 def test_two_copies_of_the_solution_are_found_in_a_class_of_three(pool, students):
@@ -72,16 +72,16 @@ def test_many_copies_do_not_excuse_each_other_or_flood_the_list(pool):
 def test_copies_of_one_model_answer_do_not_excuse_each_other(copies):
     def found(model):
         uploads = [AnswerSet(str(n), writing={"q": f"{model} I think so."}) for n in range(copies)]
-        leads = find_similar_pairs(
+        pairs = find_similar_pairs(
             uploads, AnswerSet(SOLUTION, writing={"q": model}), AnswerSet("stub")
         )
-        return sum(lead.second == SOLUTION for lead in leads)
+        return sum(pair.second == SOLUTION for pair in pairs)
 
     assert found(ESSAYS[0]) == copies
     assert found("No, because the two groups have different base rates in this data set.") == 0
 
 
-def test_an_answer_is_a_lead_only_while_it_is_rare(pool):
+def test_an_answer_is_a_pair_only_while_it_is_rare(pool):
     name = "equalized_odds_point"
     longest, *others = sorted(pool.code[name], key=lambda code: -len(shapes(code)))
     crowd = [AnswerSet(f"other {n}", {name: others[n % 2]}) for n in range(16)]
@@ -90,7 +90,7 @@ def test_an_answer_is_a_lead_only_while_it_is_rare(pool):
     assert pairs(crowd + sharing, pool) == set()
 
 
-def test_members_of_one_group_who_each_hand_in_are_no_lead(pool, students):
+def test_members_of_one_group_who_each_hand_in_are_no_pair(pool, students):
     groups = {"a": "Team 1", "b": "Team 1", "c": "Team 2"}
     uploads = [replace(students[0], key=key, group=group) for key, group in groups.items()]
     assert pairs(uploads, pool) == {("a", "c"), ("b", "c")}
@@ -110,13 +110,13 @@ def test_a_quoted_prompt_is_ignored():
     assert find_similar_pairs(uploads, solution, AnswerSet("stub", writing={"q": ESSAYS[0]})) == []
 
 
-def test_rare_wrong_behaviour_is_a_lead_though_the_code_differs(pool, students):
+def test_rare_wrong_behaviour_is_a_pair_though_the_code_differs(pool, students):
     faults = dict.fromkeys(
         ["repair", "group_thresholds", "upper_hull"], WrongBehaviour("odd", False)
     )
     failing = [replace(student, faults=faults) for student in students[:2]]
-    (lead,) = find_similar_pairs([*failing, students[2]], pool.solution, pool.given)
-    assert {match.question for match in lead.matches if match.kind == "behaviour"} == set(faults)
+    (pair,) = find_similar_pairs([*failing, students[2]], pool.solution, pool.given)
+    assert {match.question for match in pair.matches if match.kind == "behaviour"} == set(faults)
     known = dict.fromkeys(faults, WrongBehaviour("usual", True))
     assert pairs([replace(student, faults=known) for student in students], pool) == set()
 

@@ -28,8 +28,12 @@ def save(folder, table, delimiter=","):
 
 
 def type_in(folder, changes, table=None):
-    """`changes` has cells by the student's name. `table` is a copy that was opened earlier."""
-    table = [row | changes.get(row["name"], {}) for row in table or rows(folder)]
+    """`changes` has cells by name, or by a word of it. `table` is a copy opened earlier."""
+    table = [dict(row) for row in table or rows(folder)]
+    for name, cells in changes.items():
+        named = [row for row in table if name == row["name"]]
+        (row,) = named or [row for row in table if name in row["name"].replace(",", "").split()]
+        row.update(cells)
     save(folder, table)
     return table
 
