@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from autograder.units.source import UnitSource
 from shared.feedback.observe import Function
-from shared.hints.slips.changes import NEUTRAL_KEYWORDS, changes
+from shared.hints.slips.edits.mutations import NEUTRAL_KEYWORDS, changes
 
 _FILE = "<mutant>"
 

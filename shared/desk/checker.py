@@ -13,7 +13,7 @@ from shared.desk.checks import PublicChecks, assert_public
 from shared.desk.guesses import Reveal
 from shared.desk.kernel import running_shell, say
 from shared.desk.run_all import RunAllGuard
-from shared.feedback.example import Example
+from shared.feedback.debug_case import Example
 from shared.feedback.suite import Suite, kit_folder
 from shared.notebook import tags
 from shared.notebook.cells import Cell

@@ -5,7 +5,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from shared.desk.kernel import say
-from shared.feedback.example import Example, failing_example
+from shared.feedback.debug_case import Example, failing_example
 from shared.feedback.suite import Suite, kit_folder
 from shared.feedback.verdict import Verdict, judge
 from shared.hints import diagnose, search

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from shared.feedback.plots.looks import Mark
-from shared.feedback.plots.places import Ruler
+from shared.feedback.plots.axis import Ruler
+from shared.feedback.plots.legend import Mark
 
 SLACK = 1e-9
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 
-from shared.feedback.plots.looks import Mark, look_of
+from shared.feedback.plots.legend import Mark, look_of
 
 
 def take_boxes(artists: list[Any]) -> list[Mark]:

@@ -14,7 +14,7 @@ from matplotlib.patches import Polygon, Shadow, StepPatch, Wedge
 
 from shared.feedback.plot_data import BARS, UNREAD
 from shared.feedback.plots.boxes import take_boxes
-from shared.feedback.plots.looks import Look, Mark, look_of
+from shared.feedback.plots.legend import Look, Mark, look_of
 
 # Each pair is for upright marks, then for those on their side.
 RANGES = ("error bars or stems", "horizontal error bars or stems")

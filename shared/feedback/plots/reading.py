@@ -23,11 +23,11 @@ from shared.feedback.plot_data import (
     Plot,
     numbered,
 )
+from shared.feedback.plots.axis import Ruler
 from shared.feedback.plots.bars import places_of, read_bars
-from shared.feedback.plots.looks import CYCLE, Mark, entries_for, name_marks
+from shared.feedback.plots.legend import CYCLE, Mark, entries_for, name_marks
 from shared.feedback.plots.marks import RULES, marks_on
 from shared.feedback.plots.notes import NOTE_COLUMNS, at_bar, in_cell
-from shared.feedback.plots.places import Ruler
 from shared.feedback.values import UNREAD_PLOT, Opaque
 
 

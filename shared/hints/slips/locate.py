@@ -10,8 +10,8 @@ from shared.feedback.observe import Function, quietly
 from shared.hints.slips import clues
 from shared.hints.slips.child import can_fork, last_from_child
 from shared.hints.slips.program import pieces_of
-from shared.hints.slips.search import public_findings
-from shared.hints.slips.suspect import Suspect
+from shared.hints.slips.stages import public_findings
+from shared.hints.slips.state import Suspect
 
 
 def search(function: Function, public: CaseSet, settled: Collection[str] = ()) -> list[Any]:

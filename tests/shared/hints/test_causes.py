@@ -7,7 +7,7 @@ import pytest
 
 from shared.feedback import Unmet
 from shared.feedback.cases import UNCHANGED
-from shared.feedback.example import failing_example
+from shared.feedback.debug_case import failing_example
 from shared.hints import diagnose
 from tests.support.asking import causes, question, told, told_after_hidden, verdict_of
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from shared.hints.slips.steps import Rewrite
+from shared.hints.slips.edits.steps import Rewrite
 
 # Functions, methods and attributes that are easily taken for each other.
 _FAMILIES = [

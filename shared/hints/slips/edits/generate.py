@@ -5,20 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from shared.hints.slips.calls import call_rewrites
-from shared.hints.slips.changes import changes, with_fields
-from shared.hints.slips.expressions import bracketed, form_rewrites, moved_outside
-from shared.hints.slips.program import Edit, Piece, Slot, slots
-from shared.hints.slips.statements import (
+from shared.hints.slips.edits.calls import call_rewrites
+from shared.hints.slips.edits.expressions import bracketed, form_rewrites, moved_outside
+from shared.hints.slips.edits.mutations import changes, with_fields
+from shared.hints.slips.edits.repeated import twin_edits
+from shared.hints.slips.edits.statements import (
     block_edits,
     ending_edits,
     exchanged,
     opening_edit,
     routine_calls,
 )
-from shared.hints.slips.steps import Rewrite, missing_steps, missing_terms
+from shared.hints.slips.edits.steps import Rewrite, missing_steps, missing_terms
+from shared.hints.slips.program import Edit, Piece, Slot, slots
 from shared.hints.slips.trace import Sketch, Trace, has_a_value
-from shared.hints.slips.twins import twin_edits
 
 MAX_COST = 5
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda)

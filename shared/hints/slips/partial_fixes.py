@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from shared.feedback.values import is_numeric
 from shared.hints.causes.known import is_telling, one_of
-from shared.hints.slips.bench import RIGHT, Reading, Trial
 from shared.hints.slips.program import Edit
-from shared.hints.slips.suspect import LIKELY, Suspect
+from shared.hints.slips.state import LIKELY, Suspect
 from shared.hints.slips.trace import can_be_disturbed, tracing
+from shared.hints.slips.trials import RIGHT, Reading, Trial
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from shared.feedback.case_verdict import judge_case
 from shared.feedback.cases import CaseSet
 from shared.feedback.observe import Function
 from shared.hints.causes.known import is_telling
-from shared.hints.slips.bench import Bench, Trial
-from shared.hints.slips.edits import MAX_COST, edits_of
+from shared.hints.slips.edits.generate import MAX_COST, edits_of
+from shared.hints.slips.edits.steps import HELPERS
 from shared.hints.slips.program import Piece
-from shared.hints.slips.steps import HELPERS
 from shared.hints.slips.trace import Trace, tracing
+from shared.hints.slips.trials import Bench, Trial
 from shared.time_limit import TooSlow, time_limit
 
 LIKELY = 2.75  # the highest cost of an edit that is trusted on little evidence

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from shared.hints.slips.calls import RELATIVES, related_words
-from shared.hints.slips.changes import with_fields
-from shared.hints.slips.steps import Rewrite
+from shared.hints.slips.edits.calls import RELATIVES, related_words
+from shared.hints.slips.edits.mutations import with_fields
+from shared.hints.slips.edits.steps import Rewrite
 
 _SIGNS: dict[type[ast.AST], str] = {
     ast.Add: "+",

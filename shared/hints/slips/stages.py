@@ -9,12 +9,12 @@ from shared.hints.causes.errors import CHANGES_AN_ARGUMENT
 from shared.hints.causes.known import one_of
 from shared.hints.diagnosis import diagnose
 from shared.hints.slips import clues
-from shared.hints.slips.bench import Trial
 from shared.hints.slips.findings import Finding
-from shared.hints.slips.leads import Lead, leads_among
+from shared.hints.slips.partial_fixes import Lead, leads_among
 from shared.hints.slips.pointing import of_mends, of_two
 from shared.hints.slips.program import Edit
-from shared.hints.slips.suspect import LIKELY, Suspect
+from shared.hints.slips.state import LIKELY, Suspect
+from shared.hints.slips.trials import Trial
 from shared.time_limit import TooSlow
 
 # When each stage must end, in seconds of the child's processor time.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from shared.hints.slips.changes import with_fields
+from shared.hints.slips.edits.mutations import with_fields
 from shared.hints.slips.program import Edit, Piece
 from shared.hints.slips.trace import Sketch
 
