@@ -24,6 +24,8 @@ CPU_SECONDS = 3  # a call; a mutant may loop
 
 @dataclass
 class Tally:
+    """How many of the answers that were tried did as they should."""
+
     good: int = 0
     total: int = 0
 
@@ -33,6 +35,8 @@ class Tally:
 
 @dataclass
 class QuestionAudit:
+    """One question's row of the audit, and a sentence for each thing that does not hold."""
+
     question: str
     seeds: int
     caught: Tally = field(default_factory=Tally)
@@ -45,12 +49,14 @@ class QuestionAudit:
     problems: list[str] = field(default_factory=list)
 
     def count(self, tally: Tally, problem: str | None) -> None:
+        """Add one answer to `tally`, as good unless it has a `problem`."""
         tally.total += 1
         tally.good += problem is None
         self.problems += [problem] if problem else []
 
 
 def audit_question(unit: Unit, name: str, seeds: int, located_mutants: int = 0) -> QuestionAudit:
+    """Try mistakes, mutants, right answers and trivial ones on the cases of `seeds` terms."""
     question = unit.questions[name]
     public = record_public(unit, question)
     hidden = [_hidden_on(unit, question, unit.course.settings.seed)]
@@ -117,7 +123,7 @@ def _keeps_too_much(mistake: Mistake, hidden: list[CaseSet]) -> str | None:
 def _audit_mutants(
     unit: Unit, question: Question, hidden: list[CaseSet], audit: QuestionAudit
 ) -> list[Mutant]:
-    """Returns those that were caught."""
+    """Check that each mutant loses points on every seed, and return those that do."""
     excused, caught = set(), []
     for mutant in mutants(unit.source, question.name):
         if mutant.label in question.equivalent:
@@ -136,7 +142,7 @@ def _audit_mutants(
 def _audit_locating(
     caught: list[Mutant], public: CaseSet, settled: list[str], count: int, audit: QuestionAudit
 ) -> None:
-    """On mutants spread over the answer: would a student who wrote one be told of a cause?"""
+    """Count, of `count` mutants spread over the answer, those that would be told a cause."""
     for mutant in caught[:: max(1, len(caught) // count)][:count] if count else []:
         audit.located.total += 1
         with suppress(TooSlow), time_limit(CPU_SECONDS), mutant.readable():
@@ -164,7 +170,7 @@ def _audit_right_answers(
 
 
 def _escapes(function: Function, hidden: list[CaseSet]) -> int:
-    """On how many seeds `function` gets full marks."""
+    """Return the number of seeds on which `function` gets full marks."""
     order = list(range(len(hidden[0].cases)))
     escapes = 0
     for cases in hidden:

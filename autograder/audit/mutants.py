@@ -1,4 +1,4 @@
-"""Small changes to a reference answer, each of which the tests should notice."""
+"""Make small changes to a reference answer, each of which the tests should notice."""
 
 import ast
 import copy
@@ -10,20 +10,22 @@ from dataclasses import dataclass
 
 from autograder.units.source import UnitSource
 from shared.feedback.observe import Function
-from shared.hints.slips.edits.mutations import NEUTRAL_KEYWORDS, changes
+from shared.hints.slips.edits.mutations import NEUTRAL_KEYWORDS, mutations
 
 _FILE = "<mutant>"
 
 
 @dataclass(frozen=True)
 class Mutant:
+    """The reference with one small change."""
+
     label: str  # "before -> after", which stays the same when lines move
     code: str  # a module that defines the answer
     function: Function
 
     @contextmanager
     def readable(self) -> Iterator[None]:
-        """Its source can then be looked up, as that of a notebook's cell can."""
+        """Let the mutant's source be looked up, as that of a notebook's cell can be."""
         linecache.cache[_FILE] = (len(self.code), None, self.code.splitlines(True), _FILE)
         try:
             yield
@@ -32,7 +34,7 @@ class Mutant:
 
 
 def mutants(source: UnitSource, answer: str) -> Iterator[Mutant]:
-    """Of the answer and its private helpers. Earlier answers have their own."""
+    """Yield each mutant of an answer and its private helpers, but not of earlier answers."""
     module = ast.parse(source.standalone(answer))
     own = {ast.dump(ast.parse(definition.text).body[0]) for definition in source.own_code(answer)}
     labels: Counter[str] = Counter()
@@ -40,7 +42,7 @@ def mutants(source: UnitSource, answer: str) -> Iterator[Mutant]:
         if ast.dump(statement) not in own:
             continue
         for context, node in _mutable_nodes(statement):
-            for changed in changes(node):
+            for changed in mutations(node):
                 # The memo puts the changed node in the original's place.
                 before, after = context, copy.deepcopy(context, {id(node): changed})
                 label = f"{_first_line(before)} -> {_first_line(after)}"
@@ -60,7 +62,7 @@ def _defined(code: str, answer: str) -> Function:
 
 
 def _mutable_nodes(statement: ast.stmt) -> Iterator[tuple[ast.AST, ast.AST]]:
-    """Each node of a body, with the node that shows it best: a constant's is its parent."""
+    """Yield each node of a body, after the node that shows it best in a label."""
     if isinstance(statement, ast.ClassDef):
         for method in statement.body[bool(ast.get_docstring(statement)) :]:
             yield from _mutable_nodes(method)

@@ -1,4 +1,4 @@
-"""Answers that do no work, and so must earn nothing."""
+"""Make answers that do no work, and so must earn nothing."""
 
 import copy
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ CONSTANTS: list[Any] = [None, 0.0, 1.0, 0.5, float("nan"), [], ""]
 
 
 def trivial_answers(question: Question, public: CaseSet) -> Iterator[tuple[str, Function]]:
+    """Yield a label and a function for each constant, look-up table and argument handed back."""
     table: dict[str, Any] = {}
     counts = []
     has_steps = any(case.steps for case in public.cases)

@@ -1,4 +1,4 @@
-"""What is probably a slip of a unit's author, though the unit builds."""
+"""Warn of what is probably an author's slip, though the unit builds."""
 
 import ast
 import re
@@ -15,17 +15,18 @@ from shared.feedback.cases import CaseSet
 from shared.feedback.tables import Table, sort_key
 
 
-def cautions(kit: UnitBuild, student_zip: Files) -> Iterator[str]:
-    yield from _missing_data(kit.unit, student_zip)
-    yield from _written_without_their_demos(kit.unit)
-    if kit.has_checked_cases:  # only prose has changed since they passed the checks below
+def cautions(build: UnitBuild, student_zip: Files) -> Iterator[str]:
+    """Yield a sentence for each likely slip in a unit."""
+    yield from _missing_data(build.unit, student_zip)
+    yield from _written_without_their_demos(build.unit)
+    if build.has_checked_cases:  # only prose has changed since they passed the checks below
         return
-    for name, hidden in kit.hidden.items():
-        question = kit.unit.questions[name]
-        yield from dict.fromkeys(_unsteady_draws(kit.unit, question))
+    for name, hidden in build.hidden.items():
+        question = build.unit.questions[name]
+        yield from dict.fromkeys(_unsteady_draws(build.unit, question))
         if all(case.expected is None for case in hidden.cases):
             yield f"{question.place}: {name} gives None on all hidden cases. Is a `return` missing?"
-        if tied := _case_with_ties(hidden) or _case_with_ties(kit.public[name]):
+        if tied := _case_with_ties(hidden) or _case_with_ties(build.public[name]):
             yield (
                 f'{question.place}: {name} is sorted by value, and has ties on the case "{tied}". '
                 "Right answers may order those otherwise. Say in the docstring how ties are "
@@ -68,7 +69,10 @@ def _unsteady_draws(unit: Unit, question: Question) -> Iterator[str]:
 
 
 def _missing_data(unit: Unit, student_zip: Files) -> Iterator[str]:
-    """A file that assets.py names may be there only with `--vectors`."""
+    """Name each data file that the notebook asks for and students will not have.
+
+    A file that assets.py names is let pass, since it may be made only with `--vectors`.
+    """
     assets = unit.folder / "assets.py"
     named = assets.read_text(encoding="utf-8") if assets.is_file() else ""
     shipped = {
@@ -91,7 +95,7 @@ def _data_asked_for(source: UnitSource) -> Iterator[tuple[str, str]]:
 
 
 def _case_with_ties(cases: CaseSet) -> str | None:
-    """Of a question whose Series is always sorted by its values, as `value_counts` gives it."""
+    """Return the name of a case with ties, if the result is always a Series sorted by value."""
     series = {
         case.name: table
         for case in cases.cases

@@ -24,19 +24,19 @@ from shared.feedback.verdict import judge
 _FROM_IPYTHON = {"display", "get_ipython", "In", "Out", "_"}
 
 
-def check_for_contradictions(kit: UnitBuild) -> list[str]:
-    """Returns warnings of what could not be checked."""
-    _check_names(kit.unit.source)
+def check_for_contradictions(build: UnitBuild) -> list[str]:
+    """Raise FairlabError at a unit's first contradiction. Return what could not be checked."""
+    _check_names(build.unit.source)
     # Recording comes first, so that a broken reference is blamed before what is compared with it.
-    recorded = [*kit.public.values(), *kit.hidden.values()]
-    if kit.has_checked_cases:  # only prose has changed since they passed the checks below
-        return list(check_examples(kit.unit))
-    _check_set_up(kit.unit)
-    unchecked = list(check_examples(kit.unit))
+    recorded = [*build.public.values(), *build.hidden.values()]
+    if build.has_checked_cases:  # only prose has changed since they passed the checks below
+        return list(check_examples(build.unit))
+    _check_set_up(build.unit)
+    unchecked = list(check_examples(build.unit))
     for cases in recorded:
-        _check_right_answers(kit.unit.questions[cases.question], cases)
-    for name, hidden in kit.hidden.items():
-        _check_mistakes(kit.unit.questions[name], [kit.public[name], hidden])
+        _check_right_answers(build.unit.questions[cases.question], cases)
+    for name, hidden in build.hidden.items():
+        _check_mistakes(build.unit.questions[name], [build.public[name], hidden])
     return unchecked
 
 
@@ -65,7 +65,7 @@ def _check_right_answers(question: Question, cases: CaseSet) -> None:
 
 
 def _check_names(source: UnitSource) -> None:
-    """Every name in a provided cell must come from a cell that students get."""
+    """Refuse a provided cell that uses a name which no cell of the students' defines."""
     program = ast.Module(body=[], type_ignores=[])
     cell_of: dict[int, tuple[NotebookNode, int]] = {}  # by line of the program
     known = set(_FROM_IPYTHON)
@@ -94,7 +94,7 @@ def _check_names(source: UnitSource) -> None:
 
 
 def _check_set_up(unit: Unit) -> None:
-    """The provided cells import what exists, and make the checker of this unit."""
+    """Refuse a provided cell that imports what does not exist, or makes another unit's checker."""
     for cell, statement in _provided_statements(unit.source):
         if problem := _failing_import(statement) or _other_checker(statement, unit.name):
             raise FairlabError(f"{unit.source.place_of(cell, statement.lineno)}: {problem}")
@@ -107,7 +107,7 @@ def _provided_statements(source: UnitSource) -> Iterator[tuple[NotebookNode, ast
 
 
 def _failing_import(statement: ast.stmt) -> str:
-    """Libraries that only students install cannot be tried here."""
+    """Return why an import fails, or "". A library that only students install is not tried."""
     if not isinstance(statement, ast.Import | ast.ImportFrom):
         return ""
     if any(name.startswith(("solutions.", "shared.demos.")) for name in imported(statement)):

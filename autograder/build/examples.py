@@ -22,7 +22,7 @@ _PRINTED_DECIMALS = 4  # torch rounds to this many, and NumPy to more
 
 
 def check_examples(unit: Unit) -> Iterator[str]:
-    """An example is a `>>>` line with its result below it, in the prose or in a stub.
+    """Raise FairlabError if a `>>>` example, in the prose or a stub, shows a wrong result.
 
     Yields a warning for each that only sketches a call, with names that stand for any input.
     """
@@ -61,7 +61,7 @@ def _placeholder(error: Exception, source: str) -> str:
 
 
 def agrees(shown: str, printed: str) -> bool:
-    """Whether both hold the same words, and the same numbers to the digits that are shown."""
+    """Return True if both texts hold the same words, and the same numbers to the digits shown."""
     start, *rest = _ELLIPSIS.split(shown)
     if rest and not _ELLIPSIS.search(printed):
         whole, first, last = map(_pieces, (printed, start, rest[-1]))
@@ -89,7 +89,7 @@ def _same_piece(shown: re.Match[str], printed: re.Match[str]) -> bool:
 
 
 def _last_digit(number: re.Match[str]) -> float:
-    """A number with no decimals claims to be exact."""
+    """Return the value of a number's last decimal place, or 0 if it has none and so is exact."""
     if not number["decimals"]:
         return 0.0
     return float(10 ** (int(number["power"] or 0) - len(number["decimals"])))
@@ -127,7 +127,7 @@ def _parsed(text: str, place: str) -> list[doctest.Example]:
 
 
 def _imports(unit: Unit) -> dict[str, str]:
-    """The statement that imports each name, in the answers' modules or in the notebook."""
+    """Return the statement that imports each name, in the answers' modules or in the notebook."""
     source = unit.source
     imports = {d.name: d.text for name in source.answers for d in source.needs(name) if d.is_import}
     for cell in source.cells:

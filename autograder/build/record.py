@@ -53,6 +53,7 @@ _ADVICE = {
 
 
 def record_reference(unit: Unit, question: Question, cases: list[NamedCase]) -> CaseSet:
+    """Return `cases` with the reference's results, and with how the question is judged."""
     if not cases:
         _fail(question.place, question, "needs at least one public and one hidden case.")
     for name, case in cases:
@@ -87,6 +88,7 @@ def record_reference(unit: Unit, question: Question, cases: list[NamedCase]) -> 
 
 
 def record_public(unit: Unit, question: Question) -> CaseSet:
+    """Return a question's public cases, with the calls as students will see them."""
     cases = record_reference(unit, question, public_cases(unit, question))
     shown = [replace(case, shown=_call_as_text(question, cases, case)) for case in cases.cases]
     cases = replace(cases, cases=shown, needed=_needed(question))
@@ -94,6 +96,7 @@ def record_public(unit: Unit, question: Question) -> CaseSet:
 
 
 def record_hidden(unit: Unit, question: Question) -> CaseSet:
+    """Return a question's hidden cases, drawn from the course's seed."""
     cases = hidden_cases(unit, question, unit.course.settings.seed)
     return _finished(unit, question, record_reference(unit, question, cases), None)
 
@@ -123,7 +126,7 @@ def _record_case(
 
 
 def _as_stored(question: Question, name: str, case: Case) -> RecordedCase:
-    """The reference gets its arguments just as a student's answer will."""
+    """Return a case as it comes back from JSON, so that the reference gets what students do."""
     inputs = RecordedCase(name, case.args, case.kwargs, None, steps=tuple(case.steps))
     try:
         return RecordedCase.from_json(inputs.to_json(None))
@@ -144,7 +147,7 @@ def _with_behaviour(
 
 
 def _settled(question: Question, case: RecordedCase, place: str, giving: set[str]) -> RecordedCase:
-    """A method that never gives the reference anything, as `fit`, may give a student anything."""
+    """Stop comparing the steps that never give the reference anything, such as `fit`."""
     if not case.steps:
         return case
     steps = tuple(replace(step, is_compared=step.name in giving) for step in case.steps)
@@ -188,7 +191,7 @@ def _opaque_parts(value: Any) -> Iterator[Opaque]:
 
 
 def _as_measures_take_it(cases: CaseSet, case: RecordedCase, value: Any) -> Any:
-    """A table is kept as an array if a view or a measure was written for one."""
+    """Return the expected value, with tables as arrays if a view or measure needs that."""
     measures = [*cases.properties.values(), *filter(None, [cases.view])]
     if not measures or not holds_a_table(value):
         return value
@@ -201,7 +204,7 @@ def _as_measures_take_it(cases: CaseSet, case: RecordedCase, value: Any) -> Any:
 
 
 def _as_right_answers_give_it(question: Question, cases: CaseSet) -> CaseSet:
-    """If an answer with no labels is listed as right, a table's labels do not count."""
+    """Drop the expected tables' labels if an answer that has none is listed as right."""
     if cases.view or cases.properties or not holds_a_table([c.expected for c in cases.cases]):
         return cases
     bare = replace(
@@ -215,7 +218,7 @@ def _as_right_answers_give_it(question: Question, cases: CaseSet) -> CaseSet:
 
 
 def _needed(question: Question) -> tuple[int, ...]:
-    """The positions of the parameters that the reference and every right answer read."""
+    """Return the positions of the parameters that the reference and every right answer read."""
     if inspect.isclass(question.answer):
         return ()
     functions = [question.answer, *question.right_answers]
@@ -232,7 +235,10 @@ def _read_parameters(function: Function) -> set[int]:
 
 
 def _finished(unit: Unit, question: Question, cases: CaseSet, decimals: int | None) -> CaseSet:
-    """With the mistakes' results, as a grader will read it back, and tried on the reference."""
+    """Add the mistakes' results, and check that the reference passes and the stub does not.
+
+    The cases go through JSON first, so these checks see exactly what a grader will.
+    """
     mistakes = [
         RecordedMistake(m.name, m.feedback, [*map(_without_code, cases.run(m.function))])
         for m in question.mistakes

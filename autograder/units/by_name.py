@@ -7,7 +7,7 @@ from autograder.units.question import Decorated, Function, Mistake
 
 
 class Answers:
-    """Collects a module's wrong and right implementations, by question."""
+    """The wrong and right answers of a module, by the name of their question."""
 
     def __init__(self) -> None:
         self.mistakes: dict[str, list[Mistake]] = defaultdict(list)

@@ -32,13 +32,13 @@ def import_authored(root: Path, module: str) -> ModuleType:
 
 
 def authored_namespace(root: Path) -> dict[str, Any]:
-    """Globals for running code whose imports should find the units in `root`."""
+    """Return globals for running code whose imports should find the units in `root`."""
     return {"__builtins__": vars(builtins) if root == BUNDLED else _folder(root).builtins}
 
 
 @contextmanager
 def under_its_own_name(root: Path, package: str) -> Iterator[None]:
-    """For code that names its unit's package in a string, as `importlib.resources` takes it."""
+    """Make a unit's package importable by its usual name, as `importlib.resources` needs."""
 
     def take_out() -> dict[str, ModuleType]:
         names = [name for name in sys.modules if f"{name}.".startswith(f"{package}.")]
@@ -73,12 +73,14 @@ def authored_code(doing: str) -> Iterator[None]:
 
 
 def place_of(function: Any) -> str:
-    """Where the author wrote `function`."""
+    """Return the file and line at which the author wrote `function`."""
     code = getattr(function, "__code__", None)
     return f"{code.co_filename}, line {code.co_firstlineno}" if code else repr(function)
 
 
 class _CourseFolder(MetaPathFinder):
+    """An import hook that finds one course's units under a private prefix."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.prefix = f"course_{hashlib.sha256(bytes(root)).hexdigest()[:12]}"
@@ -89,7 +91,7 @@ class _CourseFolder(MetaPathFinder):
         sys.meta_path.insert(0, self)
 
     def name_of(self, module: str) -> str:
-        """The private name of a module that this folder has, and any other name unchanged."""
+        """Return the private name of a module that this folder has, and any other unchanged."""
         if module in _SHARED_PACKAGES or self._has(module):
             return f"{self.prefix}.{module}"
         return module
@@ -126,7 +128,7 @@ class _CourseFolder(MetaPathFinder):
         return module
 
     def _overlay(self, name: str) -> None:
-        """A package with this folder's modules, and the bundled ones under all other names."""
+        """Register a package with this folder's modules, and the bundled ones under other names."""
         bundled = importlib.import_module(name)
         package = self._package(self.name_of(name), self.root.joinpath(*name.split(".")))
 
@@ -153,6 +155,8 @@ class _CourseFolder(MetaPathFinder):
 
 
 class _Loader(SourceFileLoader):
+    """A loader whose modules import through their course's own `__import__`."""
+
     def __init__(self, name: str, path: str, own_builtins: dict[str, Any]) -> None:
         super().__init__(name, path)
         self.own_builtins = own_builtins

@@ -20,6 +20,7 @@ from shared.feedback.suite import Item
 
 
 def load_unit(course: Course, name: str) -> Unit:
+    """Import and check a unit, with the course's points and choices applied."""
     root = course.root_of(name)
     source = UnitSource(root, name)
     folder = root / "autograder" / "questions" / name
@@ -69,7 +70,7 @@ def _declared(unit: str, path: Path) -> UnitFile:
 
 
 def _modules(root: Path, folder: Path) -> list[ModuleType]:
-    """The package of a unit's questions, and every module below it."""
+    """Import the package of a unit's questions and every module below it."""
     if not any(folder.glob("*.py")):
         raise FairlabError(f"{folder} is missing. It holds one file for each graded question.")
     package = ".".join(folder.relative_to(root).parts)
@@ -125,6 +126,7 @@ def _items(
     questions: dict[str, Question],
     written: dict[str, Written],
 ) -> dict[str, Item]:
+    """Return the code and written questions that the course keeps, numbered, by name."""
     chosen = course.settings.unit(unit)
     for key in ("leave_out", "optional", "required", "points", "question_limits"):
         for name in getattr(chosen, key):

@@ -16,7 +16,7 @@ Decorated = TypeVar("Decorated", bound=Function)
 
 
 def _callers_place() -> str:
-    """The author's line that is making a case or a question."""
+    """Return the file and line of the author's code that is making a case or a question."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_code.co_filename in (__file__, "<string>"):
         frame = frame.f_back
@@ -73,7 +73,7 @@ class Kind:
 
 @dataclass(frozen=True)
 class Property:
-    """Holds when `measure(result, *args, **kwargs)` is what it is for the reference."""
+    """A check that holds when `measure(result, *args, **kwargs)` is as for the reference."""
 
     name: str
     measure: Function
@@ -89,6 +89,7 @@ class Mistake:
 
     @property
     def name(self) -> str:
+        """Return the name under which staff see this mistake."""
         return self.function.__name__
 
 
@@ -128,6 +129,7 @@ class Question:
 
     @property
     def name(self) -> str:
+        """Return the name of the function or class that students write."""
         return self.answer.__name__
 
     def wrong(

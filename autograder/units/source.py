@@ -1,4 +1,4 @@
-"""A unit's notebook and answers as text. Nothing here imports them."""
+"""Read a unit's notebook and answers as text. Nothing here imports them."""
 
 import ast
 import re
@@ -31,6 +31,7 @@ class Definition:
 
     @property
     def place(self) -> str:
+        """Return the file and line of this statement, for an error message."""
         return f"{self.path}, line {self.node.lineno}"
 
     @property
@@ -39,7 +40,7 @@ class Definition:
 
     @property
     def head(self) -> str:
-        """A function's signature and docstring, or a class's first line and docstring."""
+        """Return a function's signature and docstring, or a class's first line and docstring."""
         if not isinstance(self.node, ast.FunctionDef | ast.ClassDef):
             raise FairlabError(f"{self.place}: `{self.name}` must be a function or a class.")
         if not ast.get_docstring(self.node):
@@ -48,7 +49,7 @@ class Definition:
 
     @property
     def stub(self) -> str:
-        """What students fill in. A class keeps its fields, and its methods that are not private."""
+        """Return what students fill in. A class keeps its fields and its public methods."""
         if not isinstance(self.node, ast.ClassDef):
             return f"{self.head}\n{STUB_BODY}"
         parts = ["\n".join([*(f"@{ast.unparse(d)}" for d in self.node.decorator_list), self.head])]
@@ -69,6 +70,8 @@ class Definition:
 
 
 class UnitSource:
+    """The cells of a unit's notebook.py, and the definitions of the answers that they import."""
+
     def __init__(self, root: Path, unit: str) -> None:
         self.root = root
         self.path = root / "solutions" / unit / "notebook.py"
@@ -83,7 +86,7 @@ class UnitSource:
                 self._check_syntax(cell)
 
     def place_of(self, cell: NotebookNode, line: int = 1) -> str:
-        """Where in the notebook's file the author wrote that line of `cell`."""
+        """Return the file and line at which the author wrote that line of `cell`."""
         lines = [text.lstrip("# ").rstrip() for text in self._text.split("\n")]
         start = 0
         for other in self.cells:
@@ -96,10 +99,11 @@ class UnitSource:
         return f"{self.path}, line {start + line}"
 
     def place_of_answer(self, name: str) -> str:
+        """Return the file and line of the cell that imports an answer."""
         return self.place_of(next(c for c in self.cells if c.metadata.get("answer") == name))
 
     def needs(self, answer: str) -> list[Definition]:
-        """What `answer` names, itself or through helpers, in an order that runs.
+        """Return the definitions that `answer` uses, itself or through helpers, in running order.
 
         Another answer is listed, but not what that one needs.
         """
@@ -118,18 +122,20 @@ class UnitSource:
         return sorted(found, key=lambda definition: not definition.is_import)
 
     def is_answer(self, definition: Definition) -> bool:
+        """Return True if students are asked to write this definition."""
         return self.answers.get(definition.name) == definition
 
     def own_code(self, answer: str) -> list[Definition]:
-        """The answer, after its private helpers and constants."""
+        """Return the private helpers and constants of an answer, and then the answer."""
         helpers = [d for d in self.needs(answer) if not d.is_import and not self.is_answer(d)]
         return [*helpers, self.answers[answer]]
 
     def calls(self, answer: str) -> list[str]:
+        """Return the names of the other answers that `answer` uses."""
         return [definition.name for definition in self.needs(answer) if self.is_answer(definition)]
 
     def standalone(self, answer: str) -> str:
-        """A module that defines `answer`, and imports nothing from solutions/."""
+        """Return a module that defines `answer`, and imports nothing from solutions/."""
         parts = [
             self.standalone(definition.name) if self.is_answer(definition) else definition.text
             for definition in self.needs(answer)
@@ -137,6 +143,7 @@ class UnitSource:
         return "\n".join([*parts, self.answers[answer].text])
 
     def signature_needs(self, answer: str) -> list[Definition]:
+        """Return the definitions that an answer's stub uses, such as its annotations' imports."""
         definition = self.answers[answer]
         return list(self._named_by(ast.parse(definition.stub), definition.path))
 
@@ -166,6 +173,7 @@ class UnitSource:
 
 
 def read_source(path: Path) -> str:
+    """Return the text of an author's file, which must be UTF-8."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
@@ -173,7 +181,7 @@ def read_source(path: Path) -> str:
 
 
 def as_shipped(source: str) -> str:
-    """Code as students get it: their zip has solutions/UNIT/demos as shared/demos/UNIT."""
+    """Return code as students get it: their zip has solutions/UNIT/demos as shared/demos/UNIT."""
     source = re.sub(
         r"\bfrom solutions\.(\w+) import demos\b", r"import shared.demos.\1 as demos", source
     )
@@ -181,6 +189,7 @@ def as_shipped(source: str) -> str:
 
 
 def as_authored(source: str) -> str:
+    """Return code with the renaming of `as_shipped` undone."""
     return re.sub(r"\bshared\.demos\.(\w+)", r"solutions.\1.demos", source)
 
 
@@ -191,17 +200,18 @@ def answers_awaited(cell: str) -> set[str]:
 
 
 def top_level_imports(tree: ast.Module) -> dict[str, str]:
+    """Return the statement that binds each name which a module imports at its top level."""
     nodes = (node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom))
     return dict(pair for node in nodes for pair in single_imports(node))
 
 
 def code_of(cell: str) -> ast.Module:
-    """A code cell's syntax tree, with IPython's magics turned into calls."""
+    """Return a code cell's syntax tree, with IPython's magics turned into calls."""
     return ast.parse(TransformerManager().transform_cell(cell))
 
 
 def single_imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
-    """Each name that an import binds, with a statement that binds it alone."""
+    """Yield each name that an import binds, with a statement that binds it alone."""
     for alias in node.names:
         single = type(node)(**{**dict(ast.iter_fields(node)), "names": [alias]})
         yield (alias.asname or alias.name).split(".")[0], ast.unparse(single)

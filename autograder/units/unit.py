@@ -12,7 +12,7 @@ from shared.feedback.suite import Item
 
 
 class UnitFile(Table):
-    """unit.toml. Libraries go by the names that they are imported under."""
+    """The contents of unit.toml. Libraries go by the names that they are imported under."""
 
     libraries: tuple[str, ...] = ()  # answers may use them, so the grader and students get them
     optional_libraries: tuple[str, ...] = ()  # only optional cells use them, so nobody gets them
@@ -20,6 +20,8 @@ class UnitFile(Table):
 
 @dataclass(frozen=True)
 class Unit:
+    """One homework or lab: its source, its questions, and those of them that a course keeps."""
+
     name: str
     course: Course
     source: UnitSource
@@ -31,34 +33,38 @@ class Unit:
 
     @property
     def folder(self) -> Path:
-        """solutions/UNIT, in the course or in fairlab."""
+        """Return the folder solutions/UNIT, in the course or in fairlab."""
         return self.source.path.parent
 
     @property
     def title(self) -> str:
+        """Return the notebook's first heading."""
         return str(self.source.cells[0].source.split("\n")[0].lstrip("# "))
 
     @property
     def code_items(self) -> list[Item]:
+        """Return the code questions that the course grades."""
         return [item for item in self.items.values() if item.name in self.questions]
 
     @property
     def written_items(self) -> list[Item]:
+        """Return the written questions that the course keeps."""
         return [item for item in self.items.values() if item.name in self.written]
 
     @property
     def extra_credit(self) -> bool:
+        """Return True if optional questions earn points."""
         return self.course.settings.unit(self.name).extra_credit
 
     @property
     def present(self) -> list[str]:
-        """The answers that the notebook asks for, graded or not."""
+        """Return the names of the answers that the notebook asks for, graded or not."""
         asked = {*self.items, *self.ungraded}
         return [name for name in self.questions if name in asked]
 
     @property
     def ungraded(self) -> list[str]:
-        """Answers that the course leaves out, but that a kept one calls."""
+        """Return the names of the answers that the course leaves out, but that a kept one calls."""
         wanted = {item.name for item in self.code_items}
         for name in reversed(self.questions):
             if name in wanted:
@@ -67,4 +73,5 @@ class Unit:
 
 
 def required_points(items: list[Item]) -> float:
+    """Return the total of the questions that are not optional."""
     return round(sum(item.points for item in items if not item.optional), 2)

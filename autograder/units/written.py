@@ -1,4 +1,4 @@
-"""written.toml: the model answer and the rubric of each written question."""
+"""Read written.toml, which has the model answer and the rubric of each written question."""
 
 import math
 import re
@@ -12,11 +12,15 @@ from autograder.units.source import read_source
 
 
 class RubricLine(Table):
+    """One thing that a written answer earns points for."""
+
     points: Points
     text: str
 
 
 class Written(Table):
+    """The model answer and rubric of one written question."""
+
     answer: str
     rubric: list[RubricLine] = Field(min_length=1)
     optional: bool = False
@@ -24,10 +28,11 @@ class Written(Table):
 
     @property
     def rubric_points(self) -> float:
+        """Return the sum of the rubric's lines."""
         return round(sum(line.points for line in self.rubric), 2)
 
     def worth(self, points: float) -> "Written":
-        """The same question, with its rubric scaled to add up to `points`."""
+        """Return the same question, with its rubric scaled to add up to `points`."""
         if points == self.rubric_points:
             return self
         weights = [line.points if self.rubric_points else 1 for line in self.rubric]
@@ -42,6 +47,7 @@ class Written(Table):
 
 
 def read_written(path: Path) -> dict[str, Written]:
+    """Return the written questions by name, or none if the file does not exist."""
     questions = {}
     for key, table in (read_toml(path) if path.is_file() else {}).items():
         place = f"{path}, line {_line_of(key, path)}, [{key}]"

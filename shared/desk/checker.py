@@ -13,7 +13,7 @@ from shared.desk.checks import PublicChecks, assert_public
 from shared.desk.guesses import Reveal
 from shared.desk.kernel import running_shell, say
 from shared.desk.run_all import RunAllGuard
-from shared.feedback.debug_case import Example
+from shared.feedback.debug_case import DebugCase
 from shared.feedback.suite import Suite, kit_folder
 from shared.notebook import tags
 from shared.notebook.cells import Cell
@@ -50,7 +50,7 @@ class Checker:
                 "runs. Restart the kernel, and run the cells again."
             )
 
-    def debug(self, question: str, case: str | None = None) -> Example | None:
+    def debug(self, question: str, case: str | None = None) -> DebugCase | None:
         """Return a public case to try things on: the one named, or the one that the check showed.
 
         Return None only if the function is not defined.

@@ -5,7 +5,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from shared.desk.kernel import say
-from shared.feedback.debug_case import Example, failing_example
+from shared.feedback.debug_case import DebugCase, failing_example
 from shared.feedback.suite import Suite, kit_folder
 from shared.feedback.verdict import Verdict, judge
 from shared.hints import diagnose, search
@@ -63,7 +63,7 @@ class PublicChecks:
             diagnosis = diagnose(verdict, search(function, cases, earlier))
         return verdict.passed, diagnosis.public_report(failing, debug=in_notebook)
 
-    def example(self, question: str, case: str | None) -> Example | None:
+    def example(self, question: str, case: str | None) -> DebugCase | None:
         """Return the named public case, or the one that the check showed when it last failed.
 
         An answer that never failed gets the smallest case, so that code which uses the result

@@ -24,6 +24,7 @@ class Step:
 
     @property
     def keywords(self) -> dict[str, Any]:
+        """Return the keyword arguments that the method gets."""
         return {name: value for name, value in self.kwargs.items() if name != RETURNS_SELF}
 
     def fresh(self) -> "Step":
@@ -33,7 +34,7 @@ class Step:
 
 
 def behaviour_of(subject: Any, steps: Sequence[Step]) -> dict[str, Any]:
-    """What each step gave, by its label."""
+    """Run `steps` on an object, and return what each compared step gave, by its label."""
     if subject is None:
         raise Unmet("It returned None. Is a `return` missing?")
     if isinstance(subject, type):
@@ -62,6 +63,7 @@ def behaviour_of(subject: Any, steps: Sequence[Step]) -> dict[str, Any]:
 
 
 def labels(steps: Sequence[Step]) -> list[str]:
+    """Return each step's name, with its number added if the name comes twice."""
     names = [step.name for step in steps]
     return [
         name if names.count(name) == 1 else f"{name} (step {number})"

@@ -27,6 +27,8 @@ _CLAIMS = {
 
 @dataclass(frozen=True)
 class CaseVerdict:
+    """How an answer did on one case."""
+
     case: RecordedCase
     outcome: Outcome
     fault: Difference | None  # the first thing that is wrong with the result
@@ -35,6 +37,7 @@ class CaseVerdict:
 
     @property
     def failure(self) -> Difference | None:
+        """Return why the case fails: a fault in the result, else a changed argument, else None."""
         if self.fault is None and self.outcome.changed:
             name = self.outcome.changed
             detail = f"{f'`{name}`' if name.isidentifier() else name} is different after the call."
@@ -43,6 +46,7 @@ class CaseVerdict:
 
 
 def judge_case(cases: CaseSet, case: RecordedCase, outcome: Outcome) -> CaseVerdict:
+    """Compare one outcome with what its case expects."""
     if outcome.error:
         detail = "\n".join(filter(None, [outcome.place, outcome.detail]))
         return CaseVerdict(case, outcome, Difference(_CLAIMS.get(outcome.error, RUNS), detail))
@@ -69,7 +73,7 @@ def judge_case(cases: CaseSet, case: RecordedCase, outcome: Outcome) -> CaseVerd
 
 
 def same_result(cases: CaseSet, case: RecordedCase, got: Any, other: Any) -> bool:
-    """Whether `got` would pass for `other`, which may itself be a wrong result."""
+    """Return True if `got` would pass for `other`, which may itself be a wrong result."""
     got, tolerance = conformed(got, other, cases.order), cases.tolerance_of(case)
     if difference(got, other, tolerance) is None:
         return True
@@ -89,6 +93,7 @@ def _differs(
     tolerance: Tolerance,
     order: Order,
 ) -> Difference | None:
+    """Return how two results differ under a view or a property's measure, or as they are."""
     if measure is None:
         return difference(got, expected, tolerance)
     label = measure.__name__.strip("_").replace("_", " ")
@@ -107,6 +112,7 @@ def _returned(got: Any) -> str:
 
 
 def measured(measure: Function, result: Any, case: RecordedCase) -> Any:
+    """Return what an author's view or measure gives for a result, as plain data."""
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         result = map_tables(copy.deepcopy(result), Table.to_pandas)

@@ -29,9 +29,11 @@ class RecordedCase:
 
     @property
     def size(self) -> int:
+        """Return the length of the arguments as text, by which the simplest case is chosen."""
         return len(str(encode([self.args, self.kwargs])))
 
     def to_json(self, decimals: int | None) -> dict[str, Any]:
+        """Return the case for `json.dumps`, with its expected value rounded to `decimals`."""
         data = {
             "name": self.name,
             "args": encode(self.args),
@@ -45,6 +47,7 @@ class RecordedCase:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "RecordedCase":
+        """Read a case from one of our own files."""
         return cls(
             data["name"],
             decode(data["args"], trusted=True),
@@ -87,7 +90,7 @@ class CaseSet:
 
     @property
     def checks(self) -> list[str]:
-        """The names of the checks that share the question's points."""
+        """Return the names of the checks that share the question's points."""
         return [*dict.fromkeys([*self.properties, *(case.name for case in self.cases)]), UNCHANGED]
 
     def shares(self, points: float) -> dict[str, float]:
@@ -100,22 +103,26 @@ class CaseSet:
         return {check: amount / 100 for check, amount in cents.items()}
 
     def observe(self, function: Function, case: RecordedCase) -> Outcome:
+        """Call `function` on one case, in the way that this question asks."""
         return observe(
             function, case.args, case.kwargs, self.call, self.trains, case.steps, self.draws
         )
 
     def run(self, function: Function) -> list[Outcome]:
+        """Call `function` on every case, in order."""
         return [self.observe(function, case) for case in self.cases]
 
     def tolerance_of(self, case: RecordedCase) -> Tolerance:
+        """Return the question's tolerance, or the band of a case that has one."""
         return self.tolerance if case.radius is None else Tolerance(0.0, case.radius)
 
     def inputs_only(self) -> "CaseSet":
-        """What it takes to run the cases, with no expected value in it."""
+        """Return what it takes to run the cases, with no expected value in it."""
         calls = [replace(case, expected=None, shown="", radius=None) for case in self.cases]
         return CaseSet(self.question, calls, call=self.call, trains=self.trains, draws=self.draws)
 
     def to_json(self, decimals: int | None = None) -> dict[str, Any]:
+        """Return the set for `json.dumps`. Calls, views and measures are stored by name."""
         optional = {
             "order": self.order != Order() and vars(self.order),
             "draws": self.draws,
@@ -142,7 +149,7 @@ class CaseSet:
 
     @classmethod
     def from_json(cls, data: dict[str, Any], checks: Mapping[str, Function]) -> "CaseSet":
-        """`checks` holds the functions of the unit's checks.py, by name."""
+        """Read a set from one of our own files. `checks` has the functions of checks.py, by name."""
         return cls(
             question=data["question"],
             call=data["call"] and {**EFFECTS, **checks}[data["call"]],

@@ -1,4 +1,4 @@
-"""The first way in which a plain value differs from the expected one."""
+"""Find the first way in which a plain value differs from the expected one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Tolerance:
     absolute: float = 2e-5
 
     def allows(self, got: Any, expected: Any) -> np.ndarray:
-        """For each pair of numbers, whether they agree. Two NaNs do."""
+        """Return, for each pair of numbers, whether they agree. Two NaNs do."""
         are_counts = np.asarray(expected).dtype.kind == "i" and self == Tolerance()
         if are_counts and np.asarray(got).dtype.kind == "i":
             return np.asarray(np.equal(got, expected))  # a float has too few digits for some
@@ -60,11 +60,11 @@ class Index(NamedTuple):
     is_key: bool
 
 
-Place = tuple[Index, ...]
+IndexPath = tuple[Index, ...]
 
 
 def conformed(got: Any, expected: Any, order: Order) -> Any:
-    """`got` without the ways in which it is free to differ, such as the order of its columns."""
+    """Return `got` without the ways in which it is free to differ, such as its columns' order."""
     if isinstance(expected, Table):
         if isinstance(got, Table):
             return aligned(got, expected, order)
@@ -85,12 +85,12 @@ def conformed(got: Any, expected: Any, order: Order) -> Any:
 
 
 def difference(got: Any, expected: Any, tolerance: Tolerance) -> Difference | None:
-    """Type, shape, NaN and value, in that order."""
+    """Return the first difference in type, shape, NaN or value, in that order, or None."""
     return form_difference(got, expected) or value_difference(got, expected, tolerance)
 
 
 def form_difference(got: Any, expected: Any) -> Difference | None:
-    """The first part with the wrong type or shape, or with a NaN that should not be there."""
+    """Return the first part with the wrong type or shape, or with a NaN that is not expected."""
     if panels := other_panels(got, expected):
         return Difference(PLOT_PARTS, panels)
     for place, mine, theirs in _leaves(got, expected):
@@ -123,7 +123,7 @@ def form_difference(got: Any, expected: Any) -> Difference | None:
 
 
 def value_difference(got: Any, expected: Any, tolerance: Tolerance) -> Difference | None:
-    """The first part whose value is off, of two values that have the same form."""
+    """Return the first part whose value is off, of two values that have the same form."""
     for place, mine, theirs in _leaves(got, expected):
         if _is_empty(mine) and _is_empty(theirs):
             continue
@@ -202,7 +202,9 @@ def _leaves(got: Any, expected: Any) -> Iterator[tuple[str, Any, Any]]:
             yield "".join(f"{index.label}: " for index in path), first, second
 
 
-def paired_parts(got: Any, expected: Any, place: Place = ()) -> Iterator[tuple[Place, Any, Any]]:
+def paired_parts(
+    got: Any, expected: Any, place: IndexPath = ()
+) -> Iterator[tuple[IndexPath, Any, Any]]:
     """Yield the matching leaves of two values, or their containers where those do not line up."""
     are_plots = isinstance(got, Plot) and isinstance(expected, Plot)
     if are_plots and (other_parts(got, expected) or not differs_in_one_way(got, expected)):
@@ -241,6 +243,7 @@ def _sort(value: Any) -> object:
 
 
 def describe(value: Any) -> str:
+    """Return a phrase for a value's type and size, such as "an array of shape (3, 2)"."""
     if isinstance(value, np.ndarray):
         return f"an array of shape {value.shape}"
     if isinstance(value, Table):

@@ -34,7 +34,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ContestEntry:
     """How one result did. It has no figures if it could not be measured, and `problem` says why."""
 
     terms: Terms
@@ -43,7 +43,7 @@ class Standing:
 
     @property
     def fault(self) -> tuple[str, str] | None:
-        """The claim that fails and the reason, or None for an entry that meets the terms."""
+        """Return the claim that fails and the reason, or None if the entry meets the terms."""
         if self.problem:
             return USABLE, self.problem
         missed = [*self._past_limits(self.figures), *self._short_of_targets()]
@@ -51,7 +51,7 @@ class Standing:
 
     @property
     def report(self) -> str:
-        """The entry among its rivals, best first. It holds no text that the answer wrote."""
+        """Return a table of the entry and its rivals, best first, with no text of the answer's."""
         if self.problem:
             return self.problem
         entries = {**self.terms.rivals, "YOUR ENTRY": self.figures}
@@ -67,7 +67,7 @@ class Standing:
 
     @property
     def leaderboard(self) -> list[dict[str, Any]]:
-        """The columns of Gradescope's leaderboard. An entry that is past a limit has none."""
+        """Return the columns of Gradescope's leaderboard, or none for an entry past a limit."""
         if self.problem or self._past_limits(self.figures):
             return []
         return [
@@ -97,14 +97,14 @@ class Standing:
         ]
 
 
-def standing(referee: Referee, withheld: Mapping[str, Any], result: Any) -> Standing:
+def standing(referee: Referee, withheld: Mapping[str, Any], result: Any) -> ContestEntry:
     """Measure a result. `withheld` is the case's expected value: its `Terms` as plain data."""
     terms = Terms(**withheld)
     try:
         figures = {name: float(value) for name, value in referee(result, terms.truth).items()}
     except Unmet as unmet:
-        return Standing(terms, problem=str(unmet))
+        return ContestEntry(terms, problem=str(unmet))
     for name, value in figures.items():
         if not math.isfinite(value):
-            return Standing(terms, problem=f"Its {name} cannot be computed.")
-    return Standing(terms, figures)
+            return ContestEntry(terms, problem=f"Its {name} cannot be computed.")
+    return ContestEntry(terms, figures)

@@ -19,7 +19,7 @@ class Time(str):
 
 
 def time_of(value: Any) -> Time | None:
-    """Of Python's, NumPy's or pandas' types. None if it is missing."""
+    """Return a date or duration of Python's, NumPy's or pandas' as a Time, or None if missing."""
     if value != value:
         return None
     if isinstance(value, np.datetime64 | np.timedelta64):
@@ -30,7 +30,7 @@ def time_of(value: Any) -> Time | None:
 
 
 def encode_time(value: Any) -> list[Any]:
-    """An argument's type, and what that type is made from again."""
+    """Return the type of a date in an argument, and the parts that it is made from."""
     kind = type(value).__name__
     if kind == "timedelta":
         return [kind, value.days, value.seconds, value.microseconds]
@@ -40,6 +40,7 @@ def encode_time(value: Any) -> list[Any]:
 
 
 def decode_time(kind: str, *parts: Any) -> Any:
+    """Return the date or duration that `encode_time` took apart."""
     if kind in ("Timestamp", "Timedelta"):
         return getattr(importlib.import_module("pandas"), kind)(*parts)
     if kind in ("date", "datetime"):
@@ -48,7 +49,7 @@ def decode_time(kind: str, *parts: Any) -> Any:
 
 
 def are_same_periods(first: list[Any], second: list[Any]) -> bool:
-    """Whether both name the same months, quarters or years: by name, first day or last day."""
+    """Return True if both lists name the same months, quarters or years, in any of their forms."""
     return len(first) == len(second) and any(
         None not in (mine := [_period(label, span) for label in first])
         and mine == [_period(label, span) for label in second]
@@ -57,7 +58,7 @@ def are_same_periods(first: list[Any], second: list[Any]) -> bool:
 
 
 def _period(label: Any, span: str) -> int | None:
-    """Counted from the year 0."""
+    """Return the number, from the year 0, of the period that a label names, begins or ends."""
     text, months = str(label).removesuffix(".0"), _MONTHS_IN[span]
     names = {"year": r"(\d{4})()", "quarter": r"(\d{4})Q([1-4])", "month": r"(\d{4})-(\d\d)"}
     if named := re.fullmatch(names[span], text):

@@ -14,7 +14,7 @@ from shared.feedback.verdict import judge
 
 
 @dataclass(frozen=True, repr=False)
-class Example:
+class DebugCase:
     """One public case. `args` and `kwargs` are what the check passes to your function."""
 
     name: str
@@ -47,8 +47,10 @@ class Example:
         return "\n".join(lines)
 
 
-def failing_example(cases: CaseSet, function: Function, name: str | None = None) -> Example | None:
-    """The smallest case that `function` fails, or the one with this `name`. None if all pass."""
+def failing_example(
+    cases: CaseSet, function: Function, name: str | None = None
+) -> DebugCase | None:
+    """Return the smallest case that `function` fails, or the one with this `name`, or None."""
     if name is None:
         chosen = [v.case for v in judge(cases, cases.run(function)).cases if v.failure]
     elif not (chosen := [case for case in cases.cases if case.name == name]):
@@ -58,11 +60,11 @@ def failing_example(cases: CaseSet, function: Function, name: str | None = None)
         return None
     case = min(chosen, key=lambda case: case.size)
     expected = map_tables(copy.deepcopy(case.expected), Table.to_pandas)
-    return Example(case.name, *_arguments(cases, case), expected, cases, case, function)
+    return DebugCase(case.name, *_arguments(cases, case), expected, cases, case, function)
 
 
 class _Called(BaseException):
-    """Ends a question's `call` at the moment that it calls the answer."""
+    """The signal that ends a question's `call` at the moment that it calls the answer."""
 
 
 def _arguments(cases: CaseSet, case: RecordedCase) -> tuple[tuple[Any, ...], dict[str, Any]]:

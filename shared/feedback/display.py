@@ -1,4 +1,4 @@
-"""Values as short text, the same under every version of NumPy and torch."""
+"""Write values as short text, the same under every version of NumPy and torch."""
 
 import sys
 from textwrap import indent
@@ -17,7 +17,7 @@ MAX_SHOWN_COLUMNS = 10
 
 
 def cut(text: str, limit: int) -> str:
-    """`text`, with its middle left out if it is longer than `limit`."""
+    """Return `text`, with its middle left out if it is longer than `limit`."""
     if len(text) <= limit:
         return text
     return (
@@ -26,7 +26,7 @@ def cut(text: str, limit: int) -> str:
 
 
 def show(value: Any, digits: int = 6) -> str:
-    """A plain value, with arrays written as lists."""
+    """Return a plain value as text, with arrays written as lists."""
     if is_pandas(value) or isinstance(value, Table):
         return f"\n{show_table(value)}\n"
     if isinstance(value, np.ndarray | np.generic):
@@ -46,7 +46,7 @@ def show(value: Any, digits: int = 6) -> str:
 
 
 def show_table(value: Any, around: int = 0) -> str:
-    """A table or a pandas object as a grid. Of a long one, the rows near the row `around`."""
+    """Return a table or a pandas object as a grid. Of a long one, show the rows near `around`."""
     table = value if isinstance(value, Table) else table_of(value)
     first = max(0, min(around - MAX_SHOWN_ROWS // 2, len(table.rows) - MAX_SHOWN_ROWS))
     rows = [[label, *cells] for label, cells in zip(table.rows, table.cells, strict=True)]
@@ -62,15 +62,17 @@ def show_table(value: Any, around: int = 0) -> str:
 
 
 def show_cell(cell: Any) -> str:
+    """Return one cell or label of a table as text."""
     return "NaN" if cell is None else cut(cell if isinstance(cell, str) else show(cell), 60)
 
 
 def count(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 row" or "2 rows"."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def show_call(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
-    """A call, as a student could type it. Tables get names, and are shown below it."""
+    """Return a call as a student could type it. Tables get names, and are shown below it."""
     tables: list[str] = []
 
     def argument(value: Any) -> str:

@@ -13,6 +13,7 @@ MAX_YIELDED = 1_000  # a generator may be endless
 
 
 def printed_lines(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> list[str]:
+    """Call an answer, and return the lines that it prints."""
     with redirect_stdout(io.StringIO()) as printed:
         returned = function(*args, **kwargs)
     if returned is not None and not printed.getvalue():
@@ -36,6 +37,7 @@ def _lines(text: str) -> list[str]:
 
 
 def arguments_afterwards(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Call an answer, and return its arguments as it leaves them."""
     function(*args, **kwargs)
     arguments = [*args, *kwargs.values()]
     if len(arguments) == 1:
@@ -44,6 +46,7 @@ def arguments_afterwards(function: Callable[..., Any], /, *args: Any, **kwargs: 
 
 
 def yielded_items(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Call an answer, and return the first MAX_YIELDED items of what it gives."""
     items = function(*args, **kwargs)
     return list(islice(items, MAX_YIELDED)) if isinstance(items, Iterable) else items
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from shared.feedback.source import statement_at
-from shared.feedback.tracebacks import Frame, own_frames
+from shared.feedback.tracebacks import StudentFrame, own_frames
 
 MAX_CHARACTERS = 1000
 MAX_NAMES = 100
@@ -66,7 +66,7 @@ def _type_name(value: Any) -> str:
     return "iterator" if isinstance(value, Iterator) else type(value).__name__
 
 
-def _raise_position(frame: Frame) -> str:
+def _raise_position(frame: StudentFrame) -> str:
     if not isinstance(frame.statement, ast.Raise):
         return ""
     function = statement_at(frame.filename, frame.frame.f_code.co_firstlineno)

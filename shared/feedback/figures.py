@@ -20,11 +20,12 @@ class _Display:
     shown: dict[Any, tuple[Any, list[Plot]]] = field(default_factory=dict)
 
     def record(self, figure: Any) -> None:
+        """Keep a figure's plots as they are now."""
         if plots := _panels(figure):
             self.shown[figure.axes[0]] = figure, plots
 
     def show(self) -> None:
-        """As in a notebook, this closes the figures, and later drawing starts a new one."""
+        """Record the open figures and close them, as a notebook does at `plt.show()`."""
         figures = [manager.canvas.figure for _, manager in sorted(_open_figures().items())]
         for figure in figures:
             self.record(figure)
@@ -36,6 +37,7 @@ _displays = [_Display()]  # the last is the running case's
 
 
 def with_axes(argument: Any) -> Any:
+    """Return new, empty axes in the place of `BlankAxes`, and any other argument as it is."""
     if not isinstance(argument, BlankAxes):
         return argument
     import matplotlib.pyplot as plt
@@ -72,7 +74,7 @@ def own_figures(draws: bool) -> Iterator[None]:
 
 
 def _record_saving(stack: ExitStack) -> None:
-    """A figure that is saved, or shown by itself, counts even if it is then closed."""
+    """Make a figure that is saved, or shown by itself, count even if it is then closed."""
     from matplotlib.figure import Figure
 
     save = Figure.savefig
@@ -90,7 +92,7 @@ def _record_saving(stack: ExitStack) -> None:
 
 
 def pictures_of(result: Any) -> Plot | list[Plot]:
-    """The plots of the figures that were returned; else of all that were shown, saved or open."""
+    """Return the plots of the figures in `result`, or else of all those shown, saved or open."""
     is_several = isinstance(result, tuple | list) or getattr(result, "dtype", None) == "O"
     parts = [*getattr(result, "flat", result)] if is_several else [result]
     returned = dict.fromkeys(part.figure.figure for part in parts if is_drawn(part) and part.figure)
@@ -114,7 +116,7 @@ def plain_result(value: Any) -> Any:
 
 
 def described(drawn: Any) -> Plot | list[Plot]:
-    """Of a figure, axes, or something drawn on them."""
+    """Return the plot, or plots, of a figure, of axes, or of the axes that an artist is on."""
     from shared.feedback.plots.reading import plots_of  # it imports matplotlib
 
     return _one_or_all(plots_of(drawn))
@@ -125,7 +127,7 @@ def _one_or_all(plots: list[Plot]) -> Plot | list[Plot]:
 
 
 def _panels(figure: Any) -> list[Plot]:
-    """Labels on empty axes are a picture too: they were meant for another."""
+    """Return a figure's plots. Empty axes with labels count: those were meant for another."""
     plots = described(figure)
     is_labelled = any(a.get_title() or a.get_xlabel() or a.get_ylabel() for a in figure.axes)
     return [plots] if isinstance(plots, Plot) else plots or [Plot()] * is_labelled

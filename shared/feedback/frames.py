@@ -1,4 +1,4 @@
-"""A DataFrame or Series that is an argument, as JSON. It arrives with the dtypes that it had."""
+"""Store a DataFrame or Series that is an argument as JSON, with its index and dtypes."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 
 
 def encode_frame(value: Any) -> dict[str, Any]:
+    """Return a DataFrame or Series for `json.dumps`."""
     frame = value.to_frame() if value.ndim == 1 else value
     data = {
         "index": _encode_index(frame.index),
@@ -17,6 +18,7 @@ def encode_frame(value: Any) -> dict[str, Any]:
 
 
 def decode_frame(data: dict[str, Any]) -> Any:
+    """Return the DataFrame or Series that `encode_frame` wrote."""
     import pandas as pd
 
     index = _decode_index(data["index"])

@@ -66,6 +66,7 @@ class Outcome:
         return self.error == "NotImplementedError" and is_alone
 
     def to_json(self, decimals: int | None = None) -> dict[str, Any]:
+        """Return the outcome for `json.dumps`, with its value rounded to `decimals`."""
         data = {"value": encode(self.value, decimals)}
         data |= {name: getattr(self, name) for name in _TEXTS if getattr(self, name)}
         if self.site != ErrorSite():
@@ -76,6 +77,7 @@ class Outcome:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Outcome":
+        """Read an outcome, which a student's code could have written, as plain data only."""
         ways = list(data.get("repacked", {}).items())[:MAX_REPACKINGS]
         return cls(
             to_plain(decode(data["value"])),
@@ -115,14 +117,14 @@ def observe(
 
 @contextmanager
 def quietly(draws: bool) -> Iterator[None]:
-    """With no warnings, and with no figure of another case."""
+    """Run a block with no warnings, and with no figure of another case open."""
     with warnings.catch_warnings(), np.errstate(all="ignore"), own_figures(draws):
         warnings.simplefilter("ignore")
         yield
 
 
 class _Strictness:
-    """What the notebook has turned from warnings into errors. An answer may catch those."""
+    """The warnings that the notebook has turned into errors, which an answer may catch."""
 
     def __init__(self) -> None:
         self._errors: dict[str, Any] = {k: v for k, v in np.geterr().items() if v == "raise"}
@@ -131,6 +133,7 @@ class _Strictness:
 
     @contextmanager
     def applied(self) -> Iterator[None]:
+        """Run a block with those warnings raised as errors again."""
         with warnings.catch_warnings(record=True):
             cast(list[Any], warnings.filters)[:0] = self._filters
             # NumPy gives a filter nothing to act on unless it warns.
@@ -141,6 +144,7 @@ class _Strictness:
 def result_of(
     function: Function, args: tuple[Any, ...], kwargs: dict[str, Any], call: Function | None
 ) -> Any:
+    """Call `function`, through `call` if there is one, and return the result as plain data."""
     args, kwargs = with_tensors((args, kwargs))
     args = tuple(map(with_axes, args))
     kwargs = {name: with_axes(value) for name, value in kwargs.items()}
@@ -148,7 +152,7 @@ def result_of(
 
 
 def what_counts(returned: Any, steps: Sequence[Step], draws: bool) -> Any:
-    """What an answer is judged by: the figure that it drew, what its object does, or its result."""
+    """Return what an answer is judged by: its object's behaviour, its figure or its result."""
     if steps:
         return behaviour_of(returned, steps)
     return pictures_of(returned) if draws else returned
@@ -157,7 +161,10 @@ def what_counts(returned: Any, steps: Sequence[Step], draws: bool) -> Any:
 def _repacked(
     returned: Any, args: tuple[Any, ...], kwargs: dict[str, Any], call: Function | None
 ) -> dict[str, Any]:
-    """A `call` is replayed on each repacking of what was returned. The answer is not run again."""
+    """Return what the question would have seen under each repacking of a returned value.
+
+    Only the question's `call` is replayed. The answer is not run again.
+    """
     if not call and not is_lazy(returned):
         return {}
     values = {}
@@ -191,6 +198,7 @@ class _Watched:
 
     @property
     def digest(self) -> str:
+        """Return one digest of all that the answer returned during the case."""
         return AN_ARGUMENT if set(self._digests) == {AN_ARGUMENT} else digest_of(self._digests)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -227,6 +235,7 @@ class _Watched:
 
 
 def digest_of(value: Any, decimals: int = 12) -> str:
+    """Return a short hash that is the same for equal values, or for modules with equal weights."""
     if is_module(value):
         value = list(value.parameters())
     with np.errstate(all="ignore"):
@@ -235,7 +244,7 @@ def digest_of(value: Any, decimals: int = 12) -> str:
 
 
 def _hashable(plain: Any, decimals: int) -> Any:
-    """Arrays are hashed as bytes, which is far quicker than as text."""
+    """Return a plain value with each array as a hash of its bytes, which is quicker than text."""
     if isinstance(plain, np.ndarray):
         if plain.dtype.kind == "f":
             plain = np.where(np.isnan(plain), np.nan, plain.round(decimals) + 0.0)  # one NaN, one 0

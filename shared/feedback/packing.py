@@ -29,17 +29,18 @@ def kind_of(way: str) -> str:
 
 
 def is_lazy(value: Any) -> bool:
-    """Whether it has items that plain data does not take: a generator, a set, a dict's values."""
+    """Return True for what must be unrolled to be compared: a generator, a set, a dict's values."""
     return isinstance(value, Iterator | MappingView | set | frozenset | range)
 
 
 def unrolled(value: Any) -> Iterator[Repacking]:
+    """Yield the items of a lazy value as a list."""
     items = list(islice(value, MAX_ITEMS + 1))
     yield CONTAINER, sorted(items) if isinstance(value, set | frozenset) else items
 
 
 def repackings(value: Any) -> Iterator[Repacking]:
-    """Those that need no look at the expected value."""
+    """Yield the repackings of a returned value that need no look at the expected one."""
     if isinstance(value, dict):
         yield CONTAINER, list(value.values())
         yield f"{CONTAINER} as pairs", [list(pair) for pair in value.items()]
@@ -56,7 +57,10 @@ def repackings(value: Any) -> Iterator[Repacking]:
 
 
 def repackings_like(got: Any, expected: Any, has_parts: bool) -> Iterator[Repacking]:
-    """Of a plain value. `has_parts` says that results are of one length in every case."""
+    """Yield the repackings of a plain value that could give it the expected form.
+
+    `has_parts` says that results are of one length in every case, so that they may be reordered.
+    """
     if isinstance(expected, Table):
         yield from _as_table(got, expected)
         return
@@ -88,7 +92,7 @@ def _reorderings(parts: Any) -> Iterator[Repacking]:
 
 
 def _cut_into_parts(flat: np.ndarray, parts: list[Any]) -> Iterator[Repacking]:
-    """One array that holds the parts end to end."""
+    """Yield the expected parts, cut from one array that holds them end to end."""
     if len(parts) <= MAX_PARTS and all(map(is_numeric, parts)):
         ends = np.cumsum([np.size(part) for part in parts])
         if parts and flat.shape == (ends[-1],):
@@ -97,7 +101,7 @@ def _cut_into_parts(flat: np.ndarray, parts: list[Any]) -> Iterator[Repacking]:
 
 
 def _reshaped(got: Any, expected: Any) -> Any:
-    """`got` with its axes of length 1 where `expected` has them."""
+    """Return `got` with its axes of length 1 where `expected` has them."""
     if is_numeric(got) and is_numeric(expected):
         fits = np.squeeze(got).shape == np.squeeze(expected).shape
         return np.reshape(got, np.shape(expected)) if fits else got
@@ -133,7 +137,7 @@ def _as_table(got: Any, expected: Table) -> Iterator[Repacking]:
 
 
 def _is_old_index(name: Any, expected: Table) -> bool:
-    """`reset_index` gives these names to an index that had none."""
+    """Return True for a spare column with a name that `reset_index` gives to a nameless index."""
     return name not in expected.columns and bool(re.fullmatch(r"index|level_\d+", str(name)))
 
 

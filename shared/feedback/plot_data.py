@@ -44,7 +44,7 @@ class BlankAxes:
 
 
 def is_drawn(value: Any) -> bool:
-    """Whether this is a figure, axes, or something drawn on them."""
+    """Return True for a figure, axes, or something drawn on them, without importing matplotlib."""
     artist = sys.modules.get("matplotlib.artist")
     return artist is not None and isinstance(value, artist.Artist)
 
@@ -54,12 +54,15 @@ class Plot(dict[str, Any]):
 
     @property
     def marks(self) -> dict[str, Table]:
+        """Return the table of each kind of mark that is on the plot."""
         return {kind: self[kind] for kind in COLUMNS if isinstance(self.get(kind), Table)}
 
 
 def numbered(columns: list[str], cells: list[list[Any]]) -> Table:
+    """Return a table whose rows have no labels of their own."""
     return Table(list(range(len(cells))), columns, cells, is_numbered=True)
 
 
 def column(table: Table, name: str) -> list[Any]:
+    """Return the cells of the column with this name, or none if the table lacks it."""
     return table.column(table.columns.index(name)) if name in table.columns else []

@@ -1,4 +1,4 @@
-"""The student's own source, as Python keeps it for tracebacks."""
+"""Read the student's own source, as Python keeps it for tracebacks."""
 
 import ast
 import linecache
@@ -13,18 +13,19 @@ _NOT_THEIRS = (*(f"{folder}{os.sep}" for folder in _FOLDERS), "<frozen", CHECKS_
 
 
 def is_students(filename: str) -> bool:
-    """Whether code from this file is neither ours nor a library's."""
+    """Return True if code from this file is neither ours nor a library's."""
     is_library = "-packages" in filename or filename.endswith((".pyx", ".pxi"))
     is_ours = "/autograder/runner/" in filename
     return not (is_library or is_ours or filename.startswith(_NOT_THEIRS))
 
 
 def lines_of(filename: str) -> list[str]:
+    """Return the lines of a file or cell, or none if its source is not to be had."""
     return [line.rstrip("\r\n") for line in linecache.getlines(filename)]
 
 
 def tree_of(filename: str) -> ast.Module:
-    """Empty if the source is not to be had. Callers share the tree, so they may not change it."""
+    """Return a file's syntax tree, or an empty one. Callers share it, so may not change it."""
     return _parsed("".join(linecache.getlines(filename)))
 
 
@@ -37,7 +38,7 @@ def _parsed(text: str) -> ast.Module:
 
 
 def statement_at(filename: str, line_number: int) -> ast.stmt | None:
-    """The innermost statement on this line."""
+    """Return the innermost statement on a line, or None."""
     found = None
     waiting: list[ast.AST] = list(tree_of(filename).body)
     for node in waiting:
@@ -49,5 +50,5 @@ def statement_at(filename: str, line_number: int) -> ast.stmt | None:
 
 
 def characters(line: str, offset: int) -> int:
-    """The column of an offset in bytes, which is how `ast` counts."""
+    """Return the column in `line` of an offset in bytes, which is how `ast` counts."""
     return len(line.encode(errors="replace")[:offset].decode(errors="ignore"))

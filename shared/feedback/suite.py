@@ -1,4 +1,4 @@
-"""A unit's tests on disk: the folder tests/cases of a student or autograder zip."""
+"""Read a unit's tests from disk: the folder tests/cases of a student or autograder zip."""
 
 import json
 import sys
@@ -28,7 +28,7 @@ class Item:
 
 
 def load_checks(source: str) -> dict[str, Any]:
-    """The names that a unit's checks.py defines."""
+    """Run the text of a unit's checks.py, and return the names that it defines."""
     module = types.ModuleType("_fairlab_checks")
     sys.modules[module.__name__] = module  # dataclasses look their module up
     exec(compile(source, CHECKS_FILE, "exec"), vars(module))
@@ -36,7 +36,7 @@ def load_checks(source: str) -> dict[str, Any]:
 
 
 def kit_folder() -> Path:
-    """Where the student's kit lies: around the `shared` package, here, or on the import path."""
+    """Find the unzipped student zip: around the `shared` package, here, or on the import path."""
     for folder in (Path(__file__).parents[2], Path.cwd(), *map(Path, sys.path)):
         if (folder / CASES_FOLDER / "unit.json").is_file():
             return folder
@@ -65,17 +65,21 @@ class Suite:
         self._cases: dict[str, CaseSet] = {}
 
     def read(self, name: str) -> Any:
+        """Return the contents of one JSON file of the cases' folder."""
         return json.loads((self.folder / CASES_FOLDER / name).read_bytes())
 
     @cached_property
     def checks(self) -> dict[str, Any]:
+        """Return the names of the unit's checks.py, which is run on first use."""
         return load_checks(self.checks_source)
 
     def cases(self, question: str, audience: str = "public") -> CaseSet:
+        """Return a question's "public" or "hidden" cases."""
         name = f"{question}.{audience}.json"
         if name not in self._cases:
             self._cases[name] = CaseSet.from_json(self.read(name), self.checks)
         return self._cases[name]
 
     def earlier(self, question: str) -> list[str]:
+        """Return the names of the answers that come before this one in the notebook."""
         return self.answers[: self.answers.index(question)]

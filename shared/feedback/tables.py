@@ -22,7 +22,7 @@ class Order:
 
 @dataclass(frozen=True)
 class Table:
-    """Labels and cells are numbers, strings, times, tuples of those, or None if missing."""
+    """A DataFrame or Series. Labels and cells are numbers, strings, times, tuples or None."""
 
     rows: list[Any]
     columns: list[Any]
@@ -31,14 +31,16 @@ class Table:
     is_numbered: bool = False  # its rows have no labels of their own, only 0, 1, 2 and so on
 
     def column(self, position: int) -> list[Any]:
+        """Return the cells of the column at this position."""
         return [row[position] for row in self.cells]
 
     def unlabelled(self) -> list[Any]:
-        """The cells alone, as `to_numpy` would give them."""
+        """Return the cells alone, as `to_numpy` would give them."""
         cells = [[math.nan if cell is None else cell for cell in row] for row in self.cells]
         return [row[0] for row in cells] if self.is_series else cells
 
     def to_pandas(self) -> Any:
+        """Return the table as a Series or a DataFrame, for an author's view or measure."""
         import pandas as pd
 
         index = None if self.is_numbered else pd.Index(self.rows)
@@ -48,12 +50,13 @@ class Table:
 
 
 def is_pandas(value: Any) -> bool:
+    """Return True for a DataFrame or a Series, without importing pandas."""
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
 
 
 def table_of(value: Any) -> Table:
-    """Dtypes, a Series' name and the names of the axes are left behind: none is compared."""
+    """Return a pandas object as a Table. Dtypes and the names of its axes are not compared."""
     is_series = value.ndim == 1
     frame = value.to_frame(0) if is_series else value
     # `table[["a"]].value_counts()` has an index of one level, whose labels are tuples.
@@ -90,7 +93,7 @@ def _cell(value: Any) -> Any:
 
 
 def aligned(got: Table, expected: Table, order: Order) -> Table:
-    """`got` with its columns and rows in the expected order, wherever their order is free."""
+    """Return `got` with its columns and rows in the expected order, where their order is free."""
     if not order.columns and same_labels(got.columns, expected.columns):
         positions = _matching([*map(sort_key, got.columns)], [*map(sort_key, expected.columns)])
         cells = [[row[position] for position in positions] for row in got.cells]
@@ -106,7 +109,7 @@ def aligned(got: Table, expected: Table, order: Order) -> Table:
 
 
 def same_labels(first: list[Any], second: list[Any]) -> bool:
-    """In any order."""
+    """Return True if two lists hold the same labels, in any order."""
     return sorted(map(sort_key, first)) == sorted(map(sort_key, second))
 
 
@@ -116,13 +119,13 @@ def _row_keys(table: Table, by_label: bool) -> list[Any]:
 
 
 def _matching(mine: list[Any], theirs: list[Any]) -> list[int]:
-    """For each of their keys, the position of mine that has the same rank."""
+    """Return, for each of their keys, the position of mine that has the same rank."""
     my_order, their_order = (sorted(range(len(k)), key=k.__getitem__) for k in (mine, theirs))
     return [position for _, position in sorted(zip(their_order, my_order, strict=True))]
 
 
 def sort_key(cell: Any) -> tuple[int, Any]:
-    """Sorts cells of any types. Floats are rounded, so that noise does not part two equals."""
+    """Return a key that sorts cells of any types. Floats are rounded, so noise parts no equals."""
     if isinstance(cell, tuple):
         return 3, [sort_key(item) for item in cell]
     if isinstance(cell, str):
@@ -133,7 +136,7 @@ def sort_key(cell: Any) -> tuple[int, Any]:
 
 
 def checked(table: Table) -> Table:
-    """A table that was read from an untrusted process, or a ValueError."""
+    """Return a table that was read from an untrusted process, or raise ValueError."""
 
     def is_cell(value: Any) -> bool:
         if isinstance(value, tuple):

@@ -1,4 +1,4 @@
-"""An error as the student's own lines, with the shapes, dtypes and values of the names on them."""
+"""Show an error as the student's own lines, with the shapes, dtypes and values on them."""
 
 import ast
 import traceback
@@ -23,7 +23,7 @@ MAX_SHOWN_CHARACTERS = 60
 
 
 @dataclass(frozen=True)
-class Frame:
+class StudentFrame:
     """One of the student's lines on the way to an error."""
 
     frame: FrameType
@@ -38,24 +38,25 @@ class Frame:
 
     @cached_property
     def statement(self) -> ast.AST | None:
-        """The statement on this line. Of a loop or an `if`, only its head."""
+        """Return the statement on this line. Of a loop or an `if`, return only its head."""
         found = statement_at(self.filename, self.line_number)
         return getattr(found, "test", None) or getattr(found, "iter", found)
 
     @cached_property
     def columns(self) -> tuple[int, int] | None:
-        """Of the expression that raised, from Python 3.11 on, if it is on one line."""
+        """Return where the expression that raised starts and ends, if it is on one line."""
         positions: Any = getattr(self.frame.f_code, "co_positions", tuple)()
         first, last, start, end = next(islice(positions, self.instruction // 2, None), [None] * 4)
         return None if start is None or end is None or first != last else (start, end)
 
     @property
     def nodes(self) -> list[ast.AST]:
+        """Return every syntax node of the statement."""
         return list(ast.walk(self.statement)) if self.statement else []
 
     @property
     def values(self) -> dict[str, Any]:
-        """The local names that the expression reads, or else those that its statement does."""
+        """Return the local values that the expression reads, or else that its statement does."""
         updated = self.statement.target if isinstance(self.statement, ast.AugAssign) else None
         names = [
             node for node in self.nodes if isinstance(node, ast.Name) and node.id in self.names
@@ -69,8 +70,9 @@ class Frame:
         return {node.id: self.names[node.id] for node in inside or names}
 
 
-def own_frames(error: BaseException) -> list[Frame]:
-    frames: list[Frame] = []
+def own_frames(error: BaseException) -> list[StudentFrame]:
+    """Return the student's lines on the way to an error, outermost first."""
+    frames: list[StudentFrame] = []
     link = error.__traceback__
     while link:
         code = link.tb_frame.f_code
@@ -80,23 +82,26 @@ def own_frames(error: BaseException) -> list[Frame]:
             if is_comprehension and frames:  # it is part of the line that holds it
                 outer = frames.pop()
                 function, names = outer.function, outer.names | names
-            frames.append(Frame(link.tb_frame, link.tb_lineno or 0, link.tb_lasti, function, names))
+            frames.append(
+                StudentFrame(link.tb_frame, link.tb_lineno or 0, link.tb_lasti, function, names)
+            )
         link = link.tb_next
     return frames
 
 
 def explain(error: BaseException) -> str:
-    """A traceback of the student's own lines only."""
+    """Return a traceback of the student's own lines, ending in the error's message."""
     message = cut("".join(traceback.format_exception_only(error)).strip(), 500)
     return "\n".join(filter(None, [own_lines(error), message]))
 
 
 def own_lines(error: BaseException) -> str:
+    """Return the last few of the student's lines on the way to an error, with their values."""
     frames = {(frame.filename, frame.line_number): frame for frame in own_frames(error)}
     return "\n".join(line for frame in [*frames.values()][-MAX_FRAMES:] for line in _shown(frame))
 
 
-def _shown(frame: Frame) -> Iterator[str]:
+def _shown(frame: StudentFrame) -> Iterator[str]:
     path = frame.filename.replace("\\", "/")
     source = "your cell" if "ipykernel" in path or "ipython" in path else path.split("/")[-1]
     yield f"{source}, line {frame.line_number}, in {frame.function}"
@@ -116,7 +121,7 @@ def _shown(frame: Frame) -> Iterator[str]:
         yield from [f"  `{name}` is {text}" for name, text in described if text][:MAX_NAMES]
 
 
-def _carets(frame: Frame, line: str) -> str:
+def _carets(frame: StudentFrame, line: str) -> str:
     if frame.columns is None or len(line) > 200:
         return ""
     start, end = (characters(line, offset) for offset in frame.columns)

@@ -36,13 +36,15 @@ class Opaque:
 
 
 def is_numeric(value: Any) -> bool:
+    """Return True if a plain value is a number, a truth value or an array of those."""
     return isinstance(value, bool | int | float | np.ndarray)
 
 
 def to_plain(value: Any, depth: int = 0, read_drawn: Callable[[Any], Any] | None = None) -> Any:
-    """A copy made of None, numbers, strings, times, arrays, lists, sets, dicts, tables and plots.
+    """Return a copy made of None, numbers, text, times, arrays, lists, sets, dicts and tables.
 
-    Tensors, and sequences of numbers or of arrays of one shape, become arrays.
+    Tensors, and sequences of numbers or of arrays of one shape, become arrays. `read_drawn` turns a
+    figure into a Plot. Anything else becomes an Opaque.
     """
     if depth > MAX_DEPTH:
         return Opaque(f"a value nested more than {MAX_DEPTH} deep", TOO_LARGE)
@@ -93,7 +95,7 @@ def to_plain(value: Any, depth: int = 0, read_drawn: Callable[[Any], Any] | None
 
 
 def map_tables(value: Any, change: Callable[[Table], Any]) -> Any:
-    """A plain value with `change` applied to each table in it."""
+    """Return a plain value with `change` applied to each table in it."""
     if isinstance(value, Table):
         return change(value)
     if isinstance(value, list):
@@ -104,13 +106,14 @@ def map_tables(value: Any, change: Callable[[Table], Any]) -> Any:
 
 
 def holds_a_table(value: Any) -> bool:
+    """Return True if a plain value is a table, or has one in it."""
     found: list[Table] = []
     map_tables(value, found.append)
     return bool(found)
 
 
 def without_labels(value: Any) -> Any:
-    """A plain value with an array in the place of each table."""
+    """Return a plain value with an array in the place of each table."""
     return to_plain(map_tables(value, Table.unlabelled))
 
 
@@ -153,7 +156,7 @@ def _from_numpy(array: np.ndarray, depth: int) -> Any:
 
 
 def encode(value: Any, decimals: int | None = None) -> Any:
-    """`value` for `json.dumps`, such that `decode` gives back the same types."""
+    """Return `value` for `json.dumps`, such that `decode` gives back the same types."""
     if isinstance(value, StoredTensor):
         return {"tensor": encode(np.asarray(value))}
     if is_tensor(value):
@@ -197,10 +200,10 @@ def encode(value: Any, decimals: int | None = None) -> Any:
 
 
 def decode(data: Any, trusted: bool = False) -> Any:
-    """The value that `encode` wrote.
+    """Return the value that `encode` wrote.
 
-    `trusted` is for our own files. It allows what only arguments hold: tables, tensors, dates,
-    axes, and arrays of strings, in which one long string sets the size of every item.
+    `trusted` is for our own files. It allows what only arguments hold: pandas objects, tensors,
+    dates, axes, and arrays of strings, in which one long string sets the size of every item.
     """
     if isinstance(data, list):
         return [decode(item, trusted) for item in data]

@@ -17,6 +17,8 @@ from shared.feedback.partial_credit import PACKING_CREDIT, mending_repacking
 
 @dataclass(frozen=True)
 class Verdict:
+    """How an answer did on all the public, or all the hidden, cases of its question."""
+
     case_set: CaseSet = field(repr=False)
     cases: list[CaseVerdict]
     held: dict[str, bool]  # by check
@@ -25,6 +27,7 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
+        """Return True if every check holds."""
         return all(self.held.values())
 
     @property
@@ -45,6 +48,7 @@ class Verdict:
 
     @property
     def keeps_three_quarters(self) -> bool:
+        """Return True if the credit for right values in the wrong packing beats what is earned."""
         weights = {check: self.case_set.weights.get(check, 1) for check in self.held}
         share = sum(weights[c] for c, earned in self.earned.items() if earned) / sum(
             weights.values()
@@ -52,10 +56,11 @@ class Verdict:
         return self.packing is not None and share < PACKING_CREDIT
 
     def credit(self, check: str) -> float:
-        """The part of this check's share that is earned."""
+        """Return the part of this check's share that is earned, from 0 to 1."""
         return PACKING_CREDIT if self.keeps_three_quarters else float(self.earned[check])
 
     def score(self, points: float) -> float:
+        """Return what the answer earns of a question that is worth `points`."""
         shares = self.case_set.shares(points)
         return round(sum(share * self.credit(check) for check, share in shares.items()), 2)
 
@@ -66,6 +71,7 @@ class Verdict:
 
 
 def judge(cases: CaseSet, outcomes: list[Outcome]) -> Verdict:
+    """Return the verdict on an answer's outcomes, which are one for each case, in order."""
     verdicts = [judge_case(cases, *pair) for pair in zip(cases.cases, outcomes, strict=True)]
     held = dict.fromkeys(cases.checks, True)
     for verdict in verdicts:
@@ -81,7 +87,7 @@ def judge(cases: CaseSet, outcomes: list[Outcome]) -> Verdict:
 
 
 def _ignores_its_input(verdicts: list[CaseVerdict]) -> bool:
-    """Draws of one kind share their shapes, so one result for all of them is a constant.
+    """Return True if the answer gives one result for all the draws of each kind.
 
     That shows nothing where the right result is the same too, as for the kind "a leap year".
     """

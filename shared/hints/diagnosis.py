@@ -11,7 +11,7 @@ from shared.feedback.verdict import Verdict
 from shared.hints.cause import Cause
 from shared.hints.causes.errors import CHANGES_AN_ARGUMENT, change_cause, error_cause
 from shared.hints.causes.forms import form_cause
-from shared.hints.causes.known import exact_mistake, is_telling, with_a_second_slip
+from shared.hints.causes.known import exact_mistake, is_distinctive, with_a_second_slip
 from shared.hints.causes.packing import packing_cause
 from shared.hints.causes.patterns import value_cause
 from shared.hints.fallback import advice_without_a_cause
@@ -113,7 +113,7 @@ def _is_vague(verdict: Verdict) -> bool:
     """Return True for outcomes that many unlike slips give: an argument, or one plain result."""
     first, *others = (case.outcome for case in verdict.cases)
     is_constant = bool(others) and all(outcome.digest == first.digest for outcome in others)
-    return is_constant and (first.digest == AN_ARGUMENT or not is_telling(first.value))
+    return is_constant and (first.digest == AN_ARGUMENT or not is_distinctive(first.value))
 
 
 def _once_located(cause: Cause) -> Cause:

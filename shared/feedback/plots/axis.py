@@ -1,4 +1,4 @@
-"""What a position along an axis means to the reader: a number, a date or a category."""
+"""Read what a position along an axis means to the reader: a number, a date or a category."""
 
 import re
 from collections.abc import Sequence
@@ -13,8 +13,8 @@ from matplotlib.ticker import FixedFormatter, FixedLocator, FuncFormatter, Scala
 from shared.feedback.tables import Table
 
 
-class Ruler:
-    """Reads positions off one axis, and remembers the categories that it met."""
+class AxisReader:
+    """A reader of positions on one axis, which remembers the categories that it met."""
 
     def __init__(self, axis: Any) -> None:
         self.axis = axis
@@ -28,7 +28,7 @@ class Ruler:
         self._met: dict[float, Any] = {}
 
     def read(self, positions: Sequence[float], near: bool = False) -> list[Any]:
-        """Categories, if every position is at a named tick, or just `near` to one."""
+        """Return positions as dates, as categories if all are at or `near` named ticks, or as is."""
         if self.has_dates:
             return [self._date(position) for position in positions]
         if ticks := self.nearest(positions, near):
@@ -37,6 +37,7 @@ class Ruler:
         return [float(position) for position in positions]
 
     def nearest(self, positions: Sequence[float], near: bool) -> list[float]:
+        """Return the named tick of each position, or none unless every position has one."""
         if not self.ticks:
             return []
         ticks = np.array(sorted(self.ticks))
@@ -45,7 +46,7 @@ class Ruler:
         return list(ticks[gaps.argmin(axis=1)]) if (gaps.min(axis=1) < reach).all() else []
 
     def cell_labels(self, centres: list[float]) -> tuple[str, bool]:
-        """What the axis shows for an image's cells, and whether someone chose those ticks."""
+        """Return what the axis shows for an image's cells, and whether someone chose the ticks."""
         if ticks := self.nearest(centres, near=False):
             return _joined([self.ticks[tick] for tick in ticks]), True
         positions = self.axis.get_majorticklocs()
@@ -57,7 +58,7 @@ class Ruler:
         return _joined([round(float(at), 9) + 0.0 for at in centres]), bool(is_fixed and has_all)
 
     def categories(self) -> Table | None:
-        """The position of each, from left to right or from top to bottom."""
+        """Return the position of each category met, from left to right or from top to bottom."""
         is_backward = bool(self.axis.get_inverted()) != (self.axis.axis_name == "y")
         ticks = sorted(self._met, reverse=is_backward)
         names = [self._met[tick] for tick in ticks]
@@ -106,6 +107,6 @@ def _named_ticks(axis: Any) -> dict[float, Any]:
 
 
 def _meaning(text: str) -> Any:
-    """So that a bar labelled "1" is the same as a bar at 1, and likewise for True or a date."""
+    """Return a tick's text as the number or date that it spells, so that "1" is the same as 1."""
     text = {"False": "0", "True": "1"}.get(text, text)
     return float(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else text.removesuffix(" 00:00:00")

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from shared.feedback.plots.axis import Ruler
-from shared.feedback.plots.legend import Mark
+from shared.feedback.plots.axis import AxisReader
+from shared.feedback.plots.legend import PlotMark
 
 SLACK = 1e-9
 
 
-def read_bars(bars: list[Mark], ruler: Ruler) -> tuple[list[list[Any]], str]:
-    """A row for each bar, and the layout, if bars share a place."""
+def read_bars(bars: list[PlotMark], reader: AxisReader) -> tuple[list[list[Any]], str]:
+    """Return a row for each bar, and the layout of bars that share a place, or ""."""
     by_place, rows, layouts = defaultdict(list), [], set()
     redrawn = _redrawn_series(bars)
-    for place, bar in zip(places_of(bars, ruler), bars, strict=True):
+    for place, bar in zip(places_of(bars, reader), bars, strict=True):
         if bar.series in redrawn:
             continue
         if abs(bar.data[3]) > 1e-12:
@@ -36,8 +36,8 @@ def read_bars(bars: list[Mark], ruler: Ruler) -> tuple[list[list[Any]], str]:
     return rows, next((layout for layout in order if layout in layouts), "")
 
 
-def _redrawn_series(bars: list[Mark]) -> set[int]:
-    """Those that only repeat bars of another, as a highlight does."""
+def _redrawn_series(bars: list[PlotMark]) -> set[int]:
+    """Return the series that only repeat bars of another, as a highlight does."""
     drawn = defaultdict(set)
     for bar in bars:
         drawn[bar.series].add((*bar.data, bar.name))
@@ -49,13 +49,13 @@ def _redrawn_series(bars: list[Mark]) -> set[int]:
     }
 
 
-def places_of(bars: list[Mark], ruler: Ruler) -> list[Any]:
-    """Bars that stand side by side belong to the nearest named tick, or to their group's middle."""
+def places_of(bars: list[PlotMark], reader: AxisReader) -> list[Any]:
+    """Return each bar's place. Bars side by side share the nearest named tick, or their middle."""
     centres = np.array([sum(bar.data[:2]) / 2 for bar in bars])
     series = [bar.series for bar in bars]
-    ticks = ruler.nearest(list(centres), near=True)
+    ticks = reader.nearest(list(centres), near=True)
     if len(set(zip(series, ticks, strict=False))) == len(bars):
-        return ruler.read(ticks)
+        return reader.read(ticks)
     sizes = {series.count(one) for one in set(series)}
     if len(sizes) == 1 and min(sizes) > 1:
         grid = centres.reshape(-1, min(sizes))
@@ -63,7 +63,7 @@ def places_of(bars: list[Mark], ruler: Ruler) -> list[Any]:
         is_even = np.allclose(shifts, shifts[:, :1])
         if is_even and np.ptp(shifts) < np.abs(np.diff(np.sort(grid[0]))).min() - SLACK:
             centres = np.tile(grid.mean(axis=0), len(grid))
-    return ruler.read([float(f"{centre:.14g}") for centre in centres])
+    return reader.read([float(f"{centre:.14g}") for centre in centres])
 
 
 def _layout(first: list[float], second: list[float]) -> str:

@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 
-from shared.feedback.plots.legend import Mark, look_of
+from shared.feedback.plots.legend import PlotMark, appearance_of
 
 
-def take_boxes(artists: list[Any]) -> list[Mark]:
-    """The artists that make up each box are removed from the list."""
+def take_boxes(artists: list[Any]) -> list[PlotMark]:
+    """Return a mark for each box, and remove the artists that make it up from the list."""
     lines = {a: np.asarray(a.get_xydata()) for a in artists if isinstance(a, Line2D)}
     patches = {a: np.asarray(a.get_path().vertices) for a in artists if isinstance(a, PathPatch)}
     marks = []
@@ -20,14 +20,16 @@ def take_boxes(artists: list[Any]) -> list[Mark]:
         for kind, way in (("boxes", 1), ("horizontal boxes", -1)):
             free = {a: xy[:, ::way] for a, xy in lines.items() if a in artists and a is not artist}
             if found := _box(outline[:, ::way], free):
-                marks.append(Mark(kind, found[0], look_of(artist), str(artist.get_label())))
+                marks.append(
+                    PlotMark(kind, found[0], appearance_of(artist), str(artist.get_label()))
+                )
                 artists[:] = [a for a in artists if a is not artist and a not in found[1]]
                 break
     return marks
 
 
 def _box(outline: np.ndarray, lines: dict[Any, np.ndarray]) -> tuple[list[Any], list[Any]] | None:
-    """Of an upright box: its place and statistics, and the lines that belong to it."""
+    """Return an upright box's place and statistics, and its lines. None if this is no box."""
     left, right = outline[:, 0].min(), outline[:, 0].max()
     centre, quartiles = (left + right) / 2, [outline[0, 1], outline[len(outline) // 2, 1]]
     own = {

@@ -1,4 +1,4 @@
-"""A heat map whose rows or columns are named may show them in any order."""
+"""Reorder a heat map's named rows and columns, which it may show in any order."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from shared.feedback.plots.labels import folded
 
 
 def cells_in_order(got: Plot, expected: Plot) -> Plot:
-    """`got` with its cells where the expected plot has their names, unless that spoils them."""
+    """Return `got` with its cells where the expected plot has their names, unless that is worse."""
     if "image" not in got or np.shape(got["image"]) != np.shape(expected.get("image", ())):
         return got
     moved = Plot(got)
@@ -28,7 +28,7 @@ def _has_cells_of(got: Plot, expected: Plot) -> bool:
 
 
 def _move(plot: Plot, axis: int, positions: list[int]) -> None:
-    """The texts in the cells go with them."""
+    """Reorder an image's rows or columns in place, with the texts in their cells."""
     plot["image"] = np.take(plot["image"], positions, axis)
     if notes := plot.get(NOTES):
         at = notes.columns.index(("row", "column")[axis])

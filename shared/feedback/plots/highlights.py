@@ -10,7 +10,7 @@ from shared.feedback.plot_data import Plot, numbered
 
 
 def without_highlights(got: Plot, expected: Plot) -> None:
-    """In place. Among scattered points, a highlight is one more, with a look of its own."""
+    """Remove, in place, points that lie on other marks, or one spare point with its own look."""
     if "points" not in got:
         return
     rows = got["points"].cells
@@ -18,8 +18,8 @@ def without_highlights(got: Plot, expected: Plot) -> None:
         if all(lies_on_data(row[:2], got) for row in rows):
             del got["points"]
     elif len(rows) == len(expected["points"].cells) + 1:
-        looks = Counter(row[2] for row in rows)
-        for at in reversed([at for at, row in enumerate(rows) if looks[row[2]] == 1]):
+        appearances = Counter(row[2] for row in rows)
+        for at in reversed([at for at, row in enumerate(rows) if appearances[row[2]] == 1]):
             point, rest = rows[at][:2], rows[:at] + rows[at + 1 :]
             if any(point == row[:2] for row in rest) or lies_on_data(point, got):
                 got["points"] = numbered(got["points"].columns, _regrouped(rest))
@@ -27,7 +27,7 @@ def without_highlights(got: Plot, expected: Plot) -> None:
 
 
 def lies_on_data(point: Any, plot: Plot) -> bool:
-    """On a line, or at the end of a bar."""
+    """Return True if a point is on one of the plot's lines, or at the end of a bar."""
     rows = {kind: table.cells for kind, table in plot.marks.items()}
     ends = [[x, size + base] for x, size, base, *_ in rows.get("bars", [])]
     ends += [[size + base, y] for y, size, base, *_ in rows.get("horizontal bars", [])]
@@ -53,7 +53,7 @@ def _is_between(point: Any, start: list[Any], end: list[Any]) -> bool:
 
 
 def _regrouped(rows: list[list[Any]]) -> list[list[Any]]:
-    """The groups of colours are numbered without a gap."""
+    """Return the rows of points with their colour groups numbered without a gap."""
     groups = sorted({r[2] for r in rows if isinstance(r[2], str)}, key=lambda g: (len(g), g))
     names = {group: f"group {number}" for number, group in enumerate(groups, 1)}
     return [[x, y, names.get(colour, colour), *rest] for x, y, colour, *rest in rows]

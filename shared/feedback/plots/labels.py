@@ -9,11 +9,12 @@ from shared.feedback.plot_data import CAPTIONS, CELL_LABELS, LEGEND, SERIES, Plo
 
 
 def folded(text: str) -> str:
+    """Return a text without its case and spacing, which a label may vary."""
     return "".join(text.casefold().split())
 
 
 def spelled_as(text: Any, wanted: Iterable[Any]) -> Any:
-    """The one wanted text that differs from `text` only in case and spacing; else `text`."""
+    """Return the one wanted text that differs from `text` only in case and spacing, or `text`."""
     if not isinstance(text, str):
         return text
     alike = {w for w in wanted if isinstance(w, str) and folded(w) == folded(text)}
@@ -58,9 +59,9 @@ def _are_words(labels: str) -> bool:
 
 
 def reworded(got: list[Plot], expected: list[Plot], legends: list[list[str]]) -> list[Plot] | None:
-    """Panels that are already as asked, with the expected titles, axis labels and legend texts.
+    """Return the panels with the expected titles, axis labels and legend texts put in.
 
-    None if a label says something false: it names other marks, or has another number in it.
+    Returns None if a label says something false: it names other marks, or has another number in it.
     """
     titles = [plot["title"] for plot in expected if "title" in plot]
     panels = []
@@ -86,7 +87,7 @@ def reworded(got: list[Plot], expected: list[Plot], legends: list[list[str]]) ->
 
 
 def _names_wrong_marks(pairs: set[tuple[str, str]], legend: list[str]) -> bool:
-    """Each pair is what the legend calls a mark, and what it should."""
+    """Return True if the legend misleads. Each pair is what it calls a mark, and what it should."""
     names = [wanted for _, wanted in pairs]
     given = [name for name, _ in pairs if name]
     if len(set(given)) < len(given) or len(set(names)) < len(names):
@@ -111,13 +112,13 @@ def _misleads(text: str, wanted: str, others: list[str]) -> bool:
 
 
 def _shared_words(first: str, second: str) -> int:
-    """Words that begin alike, as "val" and "validation" do, count as one word."""
+    """Count the words that two texts share. "val" and "validation" begin alike, and so count."""
     mine, theirs = ({w[:3] for w in re.findall(r"[^\W_]+", t.casefold())} for t in (first, second))
     return len(mine & theirs)
 
 
 def _lacks_a_number(text: str, other: str) -> bool:
-    """Whether `other` has a number that `text` has not, to as many decimals as both give."""
+    """Return True if `other` has a number that `text` has not, to the decimals that both give."""
 
     def agree(first: str, second: str) -> bool:
         decimals = min(len(number.partition(".")[2]) for number in (first, second))

@@ -18,55 +18,63 @@ CYCLE = 10  # after so many series, matplotlib's own colours repeat
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
+    """How a mark or a legend's key looks, by which a reader pairs the two."""
+
     family: str  # "line", "marker" or "patch"
     colour: str
     style: Hashable
 
 
 @dataclass
-class Mark:
+class PlotMark:
     """One thing on a plot. `data` is in the axes' coordinates, and its form depends on the kind."""
 
     kind: str
     data: Any
-    look: Look | None = None
+    appearance: Appearance | None = None
     label: str = ""  # its artist's, which the reader may never see
     series: int = 0  # the same for the bars of one call
     name: str = ""  # what the legend calls it
 
 
-def look_of(artist: Any, item: int = 0) -> Look:
-    """Of an artist, or of one item of a collection."""
+def appearance_of(artist: Any, item: int = 0) -> Appearance:
+    """Return the appearance of an artist, or of one item of a collection."""
     if isinstance(artist, Line2D):
         if artist.get_linestyle() != "None":
             style = artist.get_linestyle(), str(artist.get_marker()), artist.get_linewidth()
-            return Look("line", to_hex(artist.get_color()), (style, artist.get_alpha()))
-        return _marker_look(artist)
+            return Appearance("line", to_hex(artist.get_color()), (style, artist.get_alpha()))
+        return _marker_appearance(artist)
     face, edge = artist.get_facecolor(), artist.get_edgecolor()
     if isinstance(artist, Collection):
         face, edge = (each[item % len(each)] if len(each) else "none" for each in (face, edge))
     if isinstance(artist, LineCollection):
-        return Look("line", to_hex(edge), str(artist.get_linestyle()))
+        return Appearance("line", to_hex(edge), str(artist.get_linestyle()))
     if isinstance(artist, PathCollection):
-        return Look("marker", _seen(face, edge), _shape(artist.get_paths()[0]))
+        return Appearance("marker", _seen(face, edge), _shape(artist.get_paths()[0]))
     outline = to_hex(edge, keep_alpha=True), str(artist.get_linestyle())
-    return Look("patch", _seen(face, edge), (artist.get_hatch(), artist.get_alpha(), outline))
+    return Appearance("patch", _seen(face, edge), (artist.get_hatch(), artist.get_alpha(), outline))
 
 
-def _marker_look(line: Any) -> Look:
+def _marker_appearance(line: Any) -> Appearance:
     marker = MarkerStyle(line.get_marker())
     colour = _seen(line.get_markerfacecolor(), line.get_markeredgecolor())
-    return Look("marker", colour, _shape(marker.get_path().transformed(marker.get_transform())))
+    return Appearance(
+        "marker", colour, _shape(marker.get_path().transformed(marker.get_transform()))
+    )
 
 
-def _key_looks(key: Any) -> list[Look]:
-    """A key that is made by hand often has a coloured marker on a white line."""
+def _key_appearances(key: Any) -> list[Appearance]:
+    """Return each appearance in a legend's key: one made by hand may be a dot on a white line."""
     parts = key.get_children()
-    looks = [*map(look_of, parts)]
+    appearances = [*map(appearance_of, parts)]
     marked = [p for p in parts if isinstance(p, Line2D) and MarkerStyle(p.get_marker())]
-    colours = {look.colour for look in looks}
-    return looks + [look for look in map(_marker_look, marked) if look.colour not in colours]
+    colours = {appearance.colour for appearance in appearances}
+    return appearances + [
+        appearance
+        for appearance in map(_marker_appearance, marked)
+        if appearance.colour not in colours
+    ]
 
 
 def _seen(face: Any, edge: Any) -> str:
@@ -78,14 +86,14 @@ def _shape(path: Any) -> bytes:
     return bytes((np.round(path.vertices / size, 2) + 0.0).tobytes())
 
 
-def name_marks(axes: Any, marks: list[Mark]) -> bool:
+def name_marks(axes: Any, marks: list[PlotMark]) -> bool:
     """Give each mark its name. False if the legend has entries that cannot be told apart."""
     figure = axes.figure
     entries = entries_for(axes)
     claims: list[dict[str, tuple[bool, ...]]] = [{} for _ in marks]
-    for text, looks in entries:
+    for text, appearances in entries:
         kinds = {mark.kind for mark in marks if mark.label == text}
-        likeness = [_likeness(mark, looks, kinds) for mark in marks]
+        likeness = [_likeness(mark, appearances, kinds) for mark in marks]
         best = max(likeness, default=())
         for claim, like in zip(claims, likeness, strict=True):
             if like and like == best:
@@ -97,13 +105,15 @@ def name_marks(axes: Any, marks: list[Mark]) -> bool:
         texts = [text for text, like in claim.items() if like == max(claim.values())]
         if len(texts) > 1 and mark.label in texts and (mark.kind in GUIDES or len(entries) > CYCLE):
             texts = [mark.label]
-        mark.name = " or ".join(texts) or (mark.label if mark.look and mark.label in shown else "")
+        mark.name = " or ".join(texts) or (
+            mark.label if mark.appearance and mark.label in shown else ""
+        )
         is_clear &= len(texts) < 2
     return is_clear
 
 
-def entries_for(axes: Any) -> list[tuple[str, list[Look]]]:
-    """Of the legends that serve these axes."""
+def entries_for(axes: Any) -> list[tuple[str, list[Appearance]]]:
+    """Return the text and key of each entry in the legends that serve these axes."""
     here = [a for a in axes.figure.axes if _is_over(a, axes) or not a.has_data()]
     return _entries([*here, axes.figure])
 
@@ -112,25 +122,27 @@ def _is_over(first: Any, second: Any) -> bool:
     return bool(first.get_position(True).bounds == second.get_position(True).bounds)
 
 
-def _entries(holders: list[Any]) -> list[tuple[str, list[Look]]]:
+def _entries(holders: list[Any]) -> list[tuple[str, list[Appearance]]]:
     children = [child for holder in holders for child in holder.get_children()]
     return [
-        (text.get_text().strip(), _key_looks(key))
+        (text.get_text().strip(), _key_appearances(key))
         for legend in children
         if isinstance(legend, Legend) and legend.get_visible()
         for text, key in zip(legend.get_texts(), legend.findobj(DrawingArea), strict=False)
     ]
 
 
-def _likeness(mark: Mark, looks: list[Look], labelled_kinds: set[str]) -> tuple[bool, ...]:
-    """Empty unless the colour is the same. The rest decides between marks of one colour."""
-    own = mark.look
+def _likeness(
+    mark: PlotMark, appearances: list[Appearance], labelled_kinds: set[str]
+) -> tuple[bool, ...]:
+    """Rank how well a key fits a mark: empty unless the colour is the same, then by the rest."""
+    own = mark.appearance
     ties = mark.kind in labelled_kinds, mark.kind not in GUIDES
     return max(
         (
-            (look.family == own.family, look.style == own.style, *ties)
-            for look in looks
-            if own and look.colour == own.colour
+            (appearance.family == own.family, appearance.style == own.style, *ties)
+            for appearance in appearances
+            if own and appearance.colour == own.colour
         ),
         default=(),
     )

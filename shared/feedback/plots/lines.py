@@ -14,7 +14,9 @@ SAME_CURVE, MANY = 5e-3, 30  # for one curve that is sampled at two numbers of p
 
 
 @dataclass(frozen=True)
-class Line:
+class Polyline:
+    """The points of one line, and its name in the legend."""
+
     points: list[tuple[Any, ...]]
     name: str
 
@@ -22,7 +24,7 @@ class Line:
 def lines_as_asked(got: Plot, expected: Plot) -> None:
     """Restate `got`'s lines, in place, as the expected ones wherever a reader sees the same."""
     mine, theirs = _lines(got), _lines(expected)
-    pairs: dict[int, Line] = {}
+    pairs: dict[int, Polyline] = {}
     gaps = sorted(
         (_gap(line.points, wanted.points), line.name != wanted.name, i, j)
         for (i, line), (j, wanted) in product(enumerate(mine), enumerate(theirs))
@@ -50,7 +52,7 @@ def lines_as_asked(got: Plot, expected: Plot) -> None:
 
 
 def _rows(plot: Plot, kind: str) -> list[list[Any]]:
-    """Each ends with its name in the legend."""
+    """Return the rows of one kind of mark, each ending with its name in the legend."""
     if kind not in plot:
         return []
     return [row if SERIES in plot[kind].columns else [*row, ""] for row in plot[kind].cells]
@@ -62,13 +64,13 @@ def _put(plot: Plot, kind: str, rows: list[list[Any]]) -> None:
         plot[kind] = numbered([*COLUMNS[kind], SERIES], rows)
 
 
-def _lines(plot: Plot) -> list[Line]:
+def _lines(plot: Plot) -> list[Polyline]:
     groups = groupby(_rows(plot, "lines"), key=lambda row: (row[0], row[3]))
-    return [Line([tuple(row[1:3]) for row in rows], name) for (_, name), rows in groups]
+    return [Polyline([tuple(row[1:3]) for row in rows], name) for (_, name), rows in groups]
 
 
 def _gap(mine: list[tuple[Any, ...]], theirs: list[tuple[Any, ...]]) -> float:
-    """How far apart two pens get that trace the two lines in step. 0 if it does not show."""
+    """Return how far apart two pens get that trace two lines in step, or 0 if it does not show."""
     both = np.column_stack([_numbers(cells) for cells in zip(*theirs, *mine, strict=True)])
     wanted = both[: len(theirs)]
     # The constant is for a line with no extent one way.
@@ -87,7 +89,7 @@ def _gap(mine: list[tuple[Any, ...]], theirs: list[tuple[Any, ...]]) -> float:
 
 
 def _in_step(first: np.ndarray, second: np.ndarray) -> float:
-    """A line over categories may have been read from either end."""
+    """Return the gap to the second line reversed: one over categories may start at either end."""
     return float(np.abs(first - second[::-1]).max()) if len(first) == len(second) else np.inf
 
 
@@ -102,8 +104,8 @@ def _numbers(cells: tuple[Any, ...]) -> np.ndarray:
         return np.array([ranks[cell] for cell in cells], float)
 
 
-def _as_guide(line: Line) -> tuple[str, list[Any]] | None:
-    """The endless line that a straight one lies on."""
+def _as_guide(line: Polyline) -> tuple[str, list[Any]] | None:
+    """Return the kind and row of the endless line that a straight one lies on, or None."""
     first, last = line.points[0], line.points[-1]
     for kind, axis in (("horizontal lines", 1), ("vertical lines", 0)):
         if first != last and len({point[axis] for point in line.points}) == 1:
@@ -115,8 +117,8 @@ def _as_guide(line: Line) -> tuple[str, list[Any]] | None:
     return None if _gap([first, last], line.points) else guide
 
 
-def _add_as_guide(line: Line, got: Plot, expected: Plot) -> bool:
-    """A spare line that is level or upright is a guide. A sloping one is only if one is wanted."""
+def _add_as_guide(line: Polyline, got: Plot, expected: Plot) -> bool:
+    """Restate a spare line as a guide, if it is level, upright or wanted. Return True if so."""
     kind, row = _as_guide(line) or ("", [])
     if not kind or (kind == "sloping lines" and kind not in expected):
         return False
@@ -124,8 +126,8 @@ def _add_as_guide(line: Line, got: Plot, expected: Plot) -> bool:
     return True
 
 
-def _stand_in(wanted: Line, got: Plot, expected: Plot, edges: set[Any]) -> Line | None:
-    """The edge of an area, or a spare guide, may show what the expected plot has a line for."""
+def _stand_in(wanted: Polyline, got: Plot, expected: Plot, edges: set[Any]) -> Polyline | None:
+    """Return an area's edge or a spare guide that shows what the `wanted` line does, or None."""
     if _rounded(wanted.points) <= edges:
         return wanted
     kind, cells = _as_guide(wanted) or ("", [])

@@ -14,14 +14,15 @@ from matplotlib.patches import Polygon, Shadow, StepPatch, Wedge
 
 from shared.feedback.plot_data import BARS, UNREAD
 from shared.feedback.plots.boxes import take_boxes
-from shared.feedback.plots.legend import Look, Mark, look_of
+from shared.feedback.plots.legend import Appearance, PlotMark, appearance_of
 
 # Each pair is for upright marks, then for those on their side.
 RANGES = ("error bars or stems", "horizontal error bars or stems")
 RULES = ("vertical lines", "horizontal lines")
 
 
-def marks_on(axes: Any) -> list[Mark]:
+def marks_on(axes: Any) -> list[PlotMark]:
+    """Return all that is visibly drawn on a pair of axes."""
     drawn = [*axes.lines, *axes.patches, *axes.collections, *axes.images, *axes.tables]
     artists = [a for a in drawn if a.get_visible() and not np.array_equal(a.get_alpha(), 0)]
     owners = {part: group for group in axes.containers for part in group.get_children()}
@@ -39,12 +40,14 @@ def marks_on(axes: Any) -> list[Mark]:
     return _without_markers(marks)
 
 
-def _marks_of(artist: Any, owner: Any, axes: Any) -> Iterator[Mark]:
+def _marks_of(artist: Any, owner: Any, axes: Any) -> Iterator[PlotMark]:
     if isinstance(owner, BarContainer):
         corner, size = artist.get_xy(), (artist.get_width(), artist.get_height())
         on_side = owner.orientation == "horizontal"
         (start, base), (width, height) = np.array([corner, size], float)[:, :: 1 - 2 * on_side]
-        yield Mark(BARS[on_side], [*sorted([start, start + width]), base, height], look_of(artist))
+        yield PlotMark(
+            BARS[on_side], [*sorted([start, start + width]), base, height], appearance_of(artist)
+        )
     elif isinstance(owner, ErrorbarContainer) and artist is not owner.lines[0]:
         for ends in artist.get_segments() if artist in owner.lines[2] else []:  # caps are style
             if len(ends) == 2 and np.isfinite(ends).all() and np.ptp(ends, axis=0).any():
@@ -53,66 +56,74 @@ def _marks_of(artist: Any, owner: Any, axes: Any) -> Iterator[Mark]:
         yield from _of_line(artist, axes)
     elif isinstance(artist, LineCollection):
         for item, points in enumerate(artist.get_segments()):
-            yield from _pieces(np.reshape(points, (-1, 2)), look_of(artist, item))
+            yield from _pieces(np.reshape(points, (-1, 2)), appearance_of(artist, item))
     elif isinstance(artist, PathCollection):
         yield from _of_scatter(artist)
     elif isinstance(artist, Wedge):
-        yield Mark("wedges", [float(artist.theta2 - artist.theta1) / 360], look_of(artist))
+        yield PlotMark(
+            "wedges", [float(artist.theta2 - artist.theta1) / 360], appearance_of(artist)
+        )
     elif hasattr(artist, "get_coordinates") or artist in axes.images:
-        yield Mark("image", artist)
+        yield PlotMark("image", artist)
     elif not isinstance(artist, Shadow):
         shapes = _of_shape(artist, axes)
-        yield from [Mark(UNREAD, type(artist).__name__)] if shapes is None else shapes
+        yield from [PlotMark(UNREAD, type(artist).__name__)] if shapes is None else shapes
 
 
-def _of_line(line: Any, axes: Any) -> Iterator[Mark]:
-    points, look = np.array(line.get_xydata(), float), look_of(line)
+def _of_line(line: Any, axes: Any) -> Iterator[PlotMark]:
+    points, appearance = np.array(line.get_xydata(), float), appearance_of(line)
     transform = line.get_transform()
     if isinstance(line, AxLine):
         start, slope = np.array(line.get_xy1(), float), line.get_slope()
         step = (0, 1) if slope is not None and np.isinf(slope) else (1, slope)
-        yield _guide(np.array([start, line.get_xy2() if slope is None else start + step]), look)
+        yield _guide(
+            np.array([start, line.get_xy2() if slope is None else start + step]), appearance
+        )
     elif transform is axes.get_xaxis_transform() or transform is axes.get_yaxis_transform():
         if np.isfinite(points).all():
-            yield _guide(points, look)
+            yield _guide(points, appearance)
     elif transform is axes.transAxes:
         low, high = np.transpose([axes.get_xlim(), axes.get_ylim()])
-        yield _guide(low + points * (high - low), look)
-    elif look.family == "line":
-        yield from _pieces(np.transpose(STEP_LOOKUP_MAP[line.get_drawstyle()](*points.T)), look)
+        yield _guide(low + points * (high - low), appearance)
+    elif appearance.family == "line":
+        yield from _pieces(
+            np.transpose(STEP_LOOKUP_MAP[line.get_drawstyle()](*points.T)), appearance
+        )
     elif line.get_marker() not in ("None", "none", "", " "):
-        yield Mark("points", [[x, y, None] for x, y in points if np.isfinite(x + y)], look)
+        yield PlotMark(
+            "points", [[x, y, None] for x, y in points if np.isfinite(x + y)], appearance
+        )
 
 
-def _pieces(points: np.ndarray, look: Look) -> Iterator[Mark]:
-    """A missing value breaks a line. Which end it was drawn from does not show."""
+def _pieces(points: np.ndarray, appearance: Appearance) -> Iterator[PlotMark]:
+    """Yield each unbroken run of a line, from its lower end, since direction does not show."""
     for run in np.split(points, np.flatnonzero(~np.isfinite(points).all(axis=1))):
         if piece := run[np.isfinite(run).all(axis=1)].tolist():
             piece = sorted(piece) if _is_straight(np.array(piece)) else piece
-            yield Mark("lines", piece if piece[0] <= piece[-1] else piece[::-1], look)
+            yield PlotMark("lines", piece if piece[0] <= piece[-1] else piece[::-1], appearance)
 
 
 def _is_straight(points: np.ndarray) -> bool:
-    """Then going back and forth along it does not show."""
+    """Return True if the points lie on one line, where going back and forth does not show."""
     scaled = (points - points.mean(axis=0)) / (np.ptp(points, axis=0) + 1e-300)
     spreads = np.linalg.svd(scaled, compute_uv=False)
     return bool(spreads[-1] <= 1e-6 * spreads[0])
 
 
-def _guide(ends: np.ndarray, look: Look | None) -> Mark:
+def _guide(ends: np.ndarray, appearance: Appearance | None) -> PlotMark:
     (x, y), (run, rise) = ends[0], ends[-1] - ends[0]
     if run and rise:
-        return Mark("sloping lines", [rise / run, y - x * rise / run], look)
-    return Mark(RULES[bool(run)], [y if run else x], look)
+        return PlotMark("sloping lines", [rise / run, y - x * rise / run], appearance)
+    return PlotMark(RULES[bool(run)], [y if run else x], appearance)
 
 
-def _range(ends: np.ndarray) -> Mark:
+def _range(ends: np.ndarray) -> PlotMark:
     on_side = int(ends[0, 0] != ends[1, 0])
-    return Mark(RANGES[on_side], [ends[0, on_side], *sorted(ends[:, 1 - on_side])])
+    return PlotMark(RANGES[on_side], [ends[0, on_side], *sorted(ends[:, 1 - on_side])])
 
 
-def _reread_strokes(marks: list[Mark]) -> None:
-    """A level or upright stroke marks a value, unless it is one of many whose lengths are data."""
+def _reread_strokes(marks: list[PlotMark]) -> None:
+    """Turn level and upright strokes into guides, or into ranges if their lengths are data."""
     for axis in (0, 1):
         ends = {
             at: np.array(mark.data)
@@ -123,11 +134,11 @@ def _reread_strokes(marks: list[Mark]) -> None:
         are_many = len(ends) > 2 or len({marks[at].series for at in ends}) == 1
         are_data = are_many and len({tuple(xy[:, 1 - axis]) for xy in ends.values()}) > 1
         for at, xy in ends.items():
-            new = _range(xy) if are_data else _guide(xy, marks[at].look)
-            marks[at] = replace(marks[at], kind=new.kind, data=new.data, look=new.look)
+            new = _range(xy) if are_data else _guide(xy, marks[at].appearance)
+            marks[at] = replace(marks[at], kind=new.kind, data=new.data, appearance=new.appearance)
 
 
-def _of_scatter(dots: Any) -> Iterator[Mark]:
+def _of_scatter(dots: Any) -> Iterator[PlotMark]:
     dots.update_scalarmappable()
     points, values = np.ma.filled(dots.get_offsets().astype(float), np.nan), dots.get_array()
     colours = dots.get_facecolor() if len(dots.get_facecolor()) else dots.get_edgecolor()
@@ -136,11 +147,11 @@ def _of_scatter(dots: Any) -> Iterator[Mark]:
         by_colour[colours[item % len(colours)].tobytes() if len(colours) else b""].append(item)
     for items in by_colour.values():
         rows = [[*points[at], None if values is None else float(values[at])] for at in items]
-        yield Mark("points", rows, look_of(dots, int(items[0])))
+        yield PlotMark("points", rows, appearance_of(dots, int(items[0])))
 
 
-def _without_markers(marks: list[Mark]) -> list[Mark]:
-    """Dots on every point of a line are that line's markers."""
+def _without_markers(marks: list[PlotMark]) -> list[PlotMark]:
+    """Return the marks without dots that sit on every point of a line, as its markers."""
     lines = {frozenset(map(tuple, mark.data)): mark for mark in marks if mark.kind == "lines"}
     kept = []
     for mark in marks:
@@ -153,15 +164,17 @@ def _without_markers(marks: list[Mark]) -> list[Mark]:
     return kept
 
 
-def _of_shape(artist: Any, axes: Any) -> list[Mark] | None:
-    """Bands, outlines of histograms and filled areas. None for any other shape."""
+def _of_shape(artist: Any, axes: Any) -> list[PlotMark] | None:
+    """Return the marks of a band, a histogram's outline or a filled area. None for other shapes."""
     if isinstance(artist, PolyCollection):
         areas = [_area(np.asarray(path.vertices)) for path in artist.get_paths()]
         is_read = all(areas) and not np.any(artist.get_offsets())  # arrows and hexagons have those
-        return [Mark("filled areas", a, look_of(artist)) for a in areas] if is_read else None
+        return (
+            [PlotMark("filled areas", a, appearance_of(artist)) for a in areas] if is_read else None
+        )
     if artist not in axes.patches:
         return None
-    look = look_of(artist)
+    appearance = appearance_of(artist)
     outline = artist.get_patch_transform().transform(artist.get_path().vertices)
     bands = {
         "vertical bands": axes.get_xaxis_transform,
@@ -169,18 +182,20 @@ def _of_shape(artist: Any, axes: Any) -> list[Mark] | None:
     }
     for axis, (kind, transform) in enumerate(bands.items()):
         if artist.get_data_transform() is transform():
-            return [Mark(kind, [outline[:, axis].min(), outline[:, axis].max()], look)]
+            return [PlotMark(kind, [outline[:, axis].min(), outline[:, axis].max()], appearance)]
     if isinstance(artist, StepPatch):
         tops, edges, base = artist.get_data()
         bases = np.broadcast_to(0.0 if base is None else base, len(tops))
-        return _bins(BARS[artist.orientation == "horizontal"], edges, bases, tops, look)
+        return _bins(BARS[artist.orientation == "horizontal"], edges, bases, tops, appearance)
     if not np.ptp(outline, axis=0).any():  # it is only there for the legend
         return []
-    return _staircase(outline, artist.get_fill(), look) if isinstance(artist, Polygon) else None
+    return (
+        _staircase(outline, artist.get_fill(), appearance) if isinstance(artist, Polygon) else None
+    )
 
 
 def _area(outline: np.ndarray) -> list[list[float]]:
-    """`fill_between` goes out along one edge, and back along the other."""
+    """Return x, low and high from `fill_between`'s outline, which goes out and comes back."""
     count = (len(outline) - 3) // 2
     out, back = outline[1 : count + 1], outline[count + 2 : -1][::-1]
     if not np.array_equal(out[:, 0], back[:, 0]):
@@ -188,18 +203,20 @@ def _area(outline: np.ndarray) -> list[list[float]]:
     return [[x, *sorted([y, other])] for (x, y), other in zip(out, back[:, 1], strict=True)]
 
 
-def _staircase(outline: np.ndarray, is_filled: bool, look: Look) -> list[Mark] | None:
-    """`hist` goes up and along the top of each bin and, if it fills them, back along the bases."""
+def _staircase(
+    outline: np.ndarray, is_filled: bool, appearance: Appearance
+) -> list[PlotMark] | None:
+    """Return the bins of `hist`'s outline, which runs along their tops and, if filled, back."""
     count = (len(outline) - 1) // 4 if is_filled else len(outline) // 2 - 1
     for kind, (along, up) in zip(BARS, (outline.T, outline.T[::-1]), strict=True):
         edges, tops = along[: 2 * count + 2 : 2], up[1 : 2 * count : 2]
         is_upright = np.array_equal(edges, along[1 : 2 * count + 2 : 2])
         if count and is_upright and np.array_equal(tops, up[2 : 2 * count + 1 : 2]):
             bases = up[2 * count + 1 : 4 * count : 2][::-1] if is_filled else np.zeros(count)
-            return _bins(kind, edges, bases, tops, look)
+            return _bins(kind, edges, bases, tops, appearance)
     return None
 
 
-def _bins(kind: str, edges: Any, bases: Any, tops: Any, look: Look) -> list[Mark]:
+def _bins(kind: str, edges: Any, bases: Any, tops: Any, appearance: Appearance) -> list[PlotMark]:
     rows = np.column_stack([edges[:-1], edges[1:], bases, tops - bases])
-    return [Mark(kind, row, look) for row in rows.tolist()]
+    return [PlotMark(kind, row, appearance) for row in rows.tolist()]

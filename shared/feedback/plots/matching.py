@@ -37,7 +37,7 @@ _NEVER_COMPARED = (LEGEND, *CELL_LABELS.values())  # they only serve to read the
 
 
 def as_asked(got: Plot, expected: Plot, order: Order) -> Plot:
-    """`got` in the expected plot's terms, without the labels and guides that were not asked for."""
+    """Return `got` in the expected plot's terms, without labels and guides that are not asked."""
     try:
         return _as_asked(Plot(got), expected, order)
     except MALFORMED:
@@ -45,7 +45,7 @@ def as_asked(got: Plot, expected: Plot, order: Order) -> Plot:
 
 
 def relabelled(got: Any, expected: Any, order: Order) -> Any:
-    """Of a plot or several: `got` with the expected wording. None if that mends nothing."""
+    """Return a plot, or plots, with the expected wording. None if that mends nothing."""
     mine, theirs = (value if isinstance(value, list) else [value] for value in (got, expected))
     if not theirs or not all(isinstance(plot, Plot) for plot in [*mine, *theirs]):
         return None
@@ -97,19 +97,19 @@ def _as_asked(got: Plot, expected: Plot, order: Order) -> Plot:
 
 
 def _ascending(names: list[Any]) -> list[Any]:
-    """As an axis of numbers or dates has them."""
+    """Sort names as an axis of numbers or dates has them."""
     return sorted(names, key=lambda name: (isinstance(name, str), name))
 
 
 def _completed(shown: list[Any], wanted: list[Any]) -> list[Any]:
-    """A category that is missing altogether is left for the marks to show."""
+    """Return the order of categories to compare. A missing one is left for the marks to show."""
     if not shown:
         return _ascending(wanted)
     return shown if len(shown) == len(wanted) else wanted
 
 
 def _rename_places(got: Plot, expected: Plot, axis: str) -> None:
-    """A period is its first or its last day. Names that were not asked for are positions."""
+    """Give places on an axis their expected names, in place: a period may be its first day."""
     wanted = {
         p for table in expected.marks.values() for p in column(table, axis) if isinstance(p, str)
     }
@@ -141,7 +141,7 @@ def _rename_places(got: Plot, expected: Plot, axis: str) -> None:
 
 
 def _other_ends(places: set[str]) -> dict[str, str]:
-    """Dates that all begin, or all end, a month, quarter or year stand for it: by its other end."""
+    """Map each period's other end to the date given, if all dates begin, or all end, a period."""
     if not all(re.fullmatch(r"\d{4}-\d\d-\d\d", place) for place in places):
         return {}
     names = sorted(places)
@@ -178,7 +178,7 @@ def _marks_as_asked(kind: str, got: Table, expected: Table) -> Table:
 
 
 def _with_empty_bars(got: list[list[Any]], expected: list[list[Any]]) -> list[list[Any]]:
-    """A bar of no height looks like no bar, so `got` is given one wherever it lacks a bar."""
+    """Return `got` with a bar of no height wherever it lacks one, since the two look the same."""
 
     def place(row: list[Any]) -> Any:
         return round(row[0], 6) if isinstance(row[0], float) else row[0]
@@ -196,7 +196,7 @@ def _with_empty_bars(got: list[list[Any]], expected: list[list[Any]]) -> list[li
 
 
 def _row_as_asked(columns: list[str], got: list[Any], expected: list[Any]) -> list[Any]:
-    """A name that was not asked for is free. One that was says all that a group's colour does."""
+    """Return a mark's row with the expected cell for each name or colour that is free."""
     wanted = dict(zip(columns, expected, strict=True))
     free = [name for name in (SERIES, "label") if not wanted.get(name)]
     if wanted.get(SERIES) and got[-1] and isinstance(wanted.get("colour"), str):

@@ -1,4 +1,4 @@
-"""Texts written on a plot, each with the cell or the bar that it belongs to."""
+"""Place the texts written on a plot, each at the cell or the bar that it belongs to."""
 
 from collections import Counter
 from math import isclose
@@ -17,7 +17,7 @@ REACH = 0.15  # how far from a bar's end its text may stand, as a share of the l
 
 
 def in_cell(point: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> dict[str, Any]:
-    """`xs` and `ys` are the cells' edges."""
+    """Return the row and column of an image that a point is in. `xs` and `ys` are the edges."""
     place: dict[str, Any] = {"is attached": True}
     for name, edges, at in (("column", xs, point[0]), ("row", ys, point[1])):
         # A text at a cell's first corner is that cell's, as in `text(j, i, ...)` on a mesh.
@@ -28,7 +28,7 @@ def in_cell(point: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> dict[str, Any]
 
 
 def at_bar(point: np.ndarray, axis: str, bars: list[list[float]], places: list[Any]) -> Any:
-    """Each of `bars` is its two sides, its base and its size."""
+    """Return the bar that a point is at. Each of `bars` is its two sides, its base and its size."""
     along, up = point if axis == "x" else point[::-1]
     left, right, base, size = np.transpose(np.array(bars, float))
     middle = (left + right) / 2
@@ -46,7 +46,7 @@ def at_bar(point: np.ndarray, axis: str, bars: list[list[float]], places: list[A
 
 
 def notes_fault(got: Table, expected: Table) -> str:
-    """The first text that is missing or out of place. Further texts are free."""
+    """Describe the first text that is missing or out of place, or return "". More are allowed."""
     mine, theirs = (
         [dict(zip(NOTE_COLUMNS, row, strict=True)) for row in table.cells]
         for table in (got, expected)

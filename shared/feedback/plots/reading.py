@@ -23,16 +23,16 @@ from shared.feedback.plot_data import (
     Plot,
     numbered,
 )
-from shared.feedback.plots.axis import Ruler
+from shared.feedback.plots.axis import AxisReader
 from shared.feedback.plots.bars import places_of, read_bars
-from shared.feedback.plots.legend import CYCLE, Mark, entries_for, name_marks
+from shared.feedback.plots.legend import CYCLE, PlotMark, entries_for, name_marks
 from shared.feedback.plots.marks import RULES, marks_on
 from shared.feedback.plots.notes import NOTE_COLUMNS, at_bar, in_cell
 from shared.feedback.values import UNREAD_PLOT, Opaque
 
 
 def plots_of(drawn: Any) -> list[Plot]:
-    """Of a figure, one for each panel with data, in reading order. A colour bar is no panel."""
+    """Return a plot for each panel with data, in reading order. A colour bar is no panel."""
     every = drawn.axes if isinstance(drawn.axes, list) else [drawn.axes]
     panels = [a for a in every if a and a.has_data() and not hasattr(a, "_colorbar")]
     panels.sort(key=_corner)
@@ -75,33 +75,35 @@ def _add_marks(plot: Plot, axes: Any) -> None:
         by_kind[mark.kind].append(mark)
     if unread := sorted({mark.data for mark in by_kind[UNREAD]}):
         plot[UNREAD] = Opaque(f"a shape that is not read ({', '.join(unread)})", UNREAD_PLOT)
-    rulers = {"x": Ruler(axes.xaxis), "y": Ruler(axes.yaxis)}
+    readers = {"x": AxisReader(axes.xaxis), "y": AxisReader(axes.yaxis)}
     for kind, columns in COLUMNS.items():
         if kind in BARS and by_kind[kind]:
-            rows, layout = read_bars(by_kind[kind], rulers[columns[0]])
+            rows, layout = read_bars(by_kind[kind], readers[columns[0]])
             plot |= {LAYOUT: layout} if layout else {}
         else:
-            rows = list(_rows(kind, by_kind[kind], rulers))
+            rows = list(_rows(kind, by_kind[kind], readers))
         if rows:
             width = len(columns) + any(row[-1] for row in rows)
             plot[kind] = numbered([*columns, SERIES][:width], [row[:width] for row in rows])
-    for axis, ruler in rulers.items():
-        if categories := ruler.categories():
+    for axis, reader in readers.items():
+        if categories := reader.categories():
             plot[CATEGORIES[axis]] = categories
     for number, image in enumerate(by_kind["image"], 1):
-        plot |= _image(image.data, "image" if number == 1 else f"image {number}", rulers)
+        plot |= _image(image.data, "image" if number == 1 else f"image {number}", readers)
     if entries := entries_for(axes):
         plot[LEGEND] = [text for text, _ in entries]
-    if notes := _notes(axes, by_kind, rulers):
+    if notes := _notes(axes, by_kind, readers):
         plot[NOTES] = numbered(NOTE_COLUMNS, notes)
 
 
-def _notes(axes: Any, marks: dict[str, list[Mark]], rulers: dict[str, Ruler]) -> list[list[Any]]:
+def _notes(
+    axes: Any, marks: dict[str, list[PlotMark]], readers: dict[str, AxisReader]
+) -> list[list[Any]]:
     names = {"", *(wedge.label for wedge in marks["wedges"])}  # those are read with their wedges
     texts = [text for text in axes.texts if text.get_text().strip() not in names]
     kind = next((kind for kind in BARS if marks[kind]), "")
     axis = "x" if kind == BARS[0] else "y"
-    places = places_of(marks[kind], rulers[axis]) if kind and texts else []
+    places = places_of(marks[kind], readers[axis]) if kind and texts else []
     has_guide = any(marks[guide] for guide in GUIDES)
     rows = []
     for text in sorted(texts, key=lambda text: text.get_text().strip()):
@@ -119,7 +121,7 @@ def _notes(axes: Any, marks: dict[str, list[Mark]], rulers: dict[str, Ruler]) ->
 
 
 def _anchor(text: Any, axes: Any) -> tuple[np.ndarray, bool]:
-    """The point that a text is about, and whether it was given in the data's coordinates."""
+    """Return the point that a text is about, and whether it was given in data coordinates."""
     position, transform = text.get_unitless_position(), text.get_transform()
     if isinstance(text, Annotation):
         if text.xycoords not in ("data", axes.transData):
@@ -147,8 +149,8 @@ def _texts(axes: Any, is_alone: bool) -> dict[str, str]:
     }
 
 
-def _rows(kind: str, marks: list[Mark], rulers: dict[str, Ruler]) -> Iterator[list[Any]]:
-    """With the kind's columns, and then the mark's name in the legend."""
+def _rows(kind: str, marks: list[PlotMark], readers: dict[str, AxisReader]) -> Iterator[list[Any]]:
+    """Yield the rows of one kind of mark: its columns, and then its name in the legend."""
     if kind == "points":
         marks = [mark for mark in marks if mark.data]
         _read_colours(marks)
@@ -159,28 +161,28 @@ def _rows(kind: str, marks: list[Mark], rulers: dict[str, Ruler]) -> Iterator[li
         rows = mark.data if kind in ("points", "lines", "filled areas") else [mark.data]
         rows = [[number, *row] for row in rows] if kind == "lines" else rows
         columns = [
-            _read(name, list(cells), kind, rulers)
+            _read(name, list(cells), kind, readers)
             for name, cells in zip(COLUMNS[kind], zip(*rows, strict=True), strict=False)
         ]
         yield from ([*row, mark.name] for row in zip(*columns, strict=True))
 
 
-def _read(column: str, cells: list[Any], kind: str, rulers: dict[str, Ruler]) -> list[Any]:
-    if column in rulers:
+def _read(column: str, cells: list[Any], kind: str, readers: dict[str, AxisReader]) -> list[Any]:
+    if column in readers:
         is_exact = kind in ("points", "lines", "filled areas", *RULES)
-        return rulers[column].read(cells, near=not is_exact)
-    if kind == "vertical bands" and rulers["x"].has_dates:
-        return rulers["x"].read(cells)
+        return readers[column].read(cells, near=not is_exact)
+    if kind == "vertical bands" and readers["x"].has_dates:
+        return readers["x"].read(cells)
     return [float(cell) if isinstance(cell, float) else cell for cell in cells]
 
 
-def _read_colours(marks: list[Mark]) -> None:
-    """A scale of colours stands for its values. A few colours only put the points in groups."""
+def _read_colours(marks: list[PlotMark]) -> None:
+    """Replace a few colours by group numbers, in place. A scale of colours keeps its values."""
     if len({row[2] for mark in marks for row in mark.data}) > CYCLE:
         return
     groups: dict[Any, list[Any]] = defaultdict(list)
     for mark in marks:
-        groups[mark.look] += mark.data
+        groups[mark.appearance] += mark.data
     ordered = sorted(
         groups.values(), key=lambda rows: sorted(np.round(r[:2], 6).tolist() for r in rows)
     )
@@ -189,20 +191,23 @@ def _read_colours(marks: list[Mark]) -> None:
             row[2] = f"group {number}"
 
 
-def _image(image: Any, key: str, rulers: dict[str, Ruler]) -> dict[str, Any]:
+def _image(image: Any, key: str, readers: dict[str, AxisReader]) -> dict[str, Any]:
     values: np.ndarray = np.ma.asarray(image.get_array(), dtype=float).filled(np.nan)
     xs, ys = _edges(image)
     values = values.reshape(len(ys) - 1, len(xs) - 1) if values.ndim == 1 else values
     parts: dict[str, Any] = {key: values}
-    for name, ruler, edges in (("column labels", rulers["x"], xs), ("row labels", rulers["y"], ys)):
-        labels, are_chosen = ruler.cell_labels(list((edges[1:] + edges[:-1]) / 2))
+    for name, reader, edges in (
+        ("column labels", readers["x"], xs),
+        ("row labels", readers["y"], ys),
+    ):
+        labels, are_chosen = reader.cell_labels(list((edges[1:] + edges[:-1]) / 2))
         if labels:
             parts[name if are_chosen else CELL_LABELS[name]] = labels
     return parts
 
 
 def _edges(image: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Of its columns, and of its rows."""
+    """Return the edges of an image's columns, and of its rows."""
     if hasattr(image, "get_coordinates"):
         corners = np.asarray(image.get_coordinates())
         return corners[0, :, 0], corners[:, 0, 1]

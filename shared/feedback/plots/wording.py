@@ -20,7 +20,7 @@ from shared.feedback.tables import Table
 
 
 def other_panels(got: Any, expected: Any) -> str:
-    """Of two results that are each a plot or several: how their figures or panels differ."""
+    """Say how two plots, or lists of plots, differ in figures or panels, or return ""."""
     mine, theirs = ([value] if isinstance(value, Plot) else value for value in (got, expected))
     if not all(
         isinstance(v, list) and v and all(isinstance(p, Plot) for p in v) for v in (mine, theirs)
@@ -36,7 +36,7 @@ def other_panels(got: Any, expected: Any) -> str:
 
 
 def other_parts(got: Plot, expected: Plot) -> str:
-    """The first of: kinds of marks, the number of lines, the legend, the layout, the order."""
+    """Say the first difference in kinds of marks, lines, legend, layout or order, or return ""."""
     missing, extra = (
         [key for key in first if key not in second and key != LAYOUT]
         for first, second in ((expected, got), (got, expected))
@@ -91,7 +91,7 @@ def _other_marks(kind: str, got: Table, expected: Table) -> str:
 
 
 def names_nothing(got: Plot, expected: Plot, kind: str) -> bool:
-    """Whether `got` has marks of this kind, and its legend names none of those that it should."""
+    """Return True if `got` has marks of this kind, and its legend names none that it should."""
     if kind not in got.marks:
         return False
     return any(column(expected[kind], SERIES)) and not any(column(got[kind], SERIES))
@@ -102,7 +102,7 @@ def _listed(names: Any) -> str:
 
 
 def differs_in_one_way(got: Plot, expected: Plot) -> bool:
-    """Whether at most one column of each table is off, so that it can be explained by itself."""
+    """Return True if at most one column of each table is off, so that it can be told alone."""
     for kind, wanted in expected.marks.items():
         mine = got.marks.get(kind)
         if mine is None or mine.columns != wanted.columns or mine.rows != wanted.rows:

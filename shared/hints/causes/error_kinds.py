@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class ErrorKind:
+    """What one kind of error means, and the pattern of its message."""
+
     meaning: str
     pattern: str = ""  # searched for in "Class: message". With none, `kind_of_error` decides
     is_symptom: bool = True  # the slip may be on an earlier line than the one that raises

@@ -111,7 +111,7 @@ def _searches_a_list(node: ast.AST) -> bool:
 
 
 def _reduces_two_values(nodes: list[ast.AST]) -> bool:
-    """As in `np.max(x, 0.0)`. A whole number in that place is an axis indeed."""
+    """Return True for a call such as `np.max(x, 0.0)`. A digit in that place is a real axis."""
     return any(
         isinstance(node, ast.Call)
         and ast.unparse(node.func) in ("np.max", "np.min", "np.sum", "np.mean")
@@ -122,7 +122,7 @@ def _reduces_two_values(nodes: list[ast.AST]) -> bool:
 
 
 def _lacks_brackets(nodes: list[ast.AST]) -> bool:
-    """As in `a == 1 & b == 0`, which is read as `a == (1 & b) == 0`."""
+    """Return True for a test such as `a == 1 & b == 0`, which is read as `a == (1 & b) == 0`."""
     return any(
         isinstance(node, ast.Compare)
         and any(

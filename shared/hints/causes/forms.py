@@ -13,8 +13,8 @@ from shared.feedback.observe import AN_ARGUMENT
 from shared.feedback.tables import Order, Table, aligned, same_labels
 from shared.feedback.values import FUNCTION, Opaque, is_numeric, to_plain
 from shared.hints.cause import Cause
-from shared.hints.causes.known import is_telling
-from shared.hints.causes.parts import Part, Words, described, parts_wrong_on_every_failure
+from shared.hints.causes.known import is_distinctive
+from shared.hints.causes.parts import ResultPart, Words, described, parts_wrong_on_every_failure
 
 _CLOSE = Tolerance(1e-3, 1e-4)
 
@@ -46,30 +46,30 @@ def form_cause(cases: CaseSet, verdicts: list[CaseVerdict]) -> Cause | None:
     return None
 
 
-def _is_no_accident(name: str, wrong: list[Part]) -> bool:
+def _is_no_accident(name: str, wrong: list[ResultPart]) -> bool:
     if name in ("part_is_none", "returns_a_function", "position_for_item"):
         return True
     if name in ("spare_index_level", "rows_out_of_order", "wrong_labels"):
         return True  # labels do not agree by chance, and nor does a whole table of values
-    return len(wrong) > 1 or is_telling(wrong[0].expected)
+    return len(wrong) > 1 or is_distinctive(wrong[0].expected)
 
 
 def _agree(got: Any, expected: Any) -> bool:
     return difference(to_plain(got), expected, _CLOSE) is None
 
 
-def _is_function(part: Part) -> bool:
+def _is_function(part: ResultPart) -> bool:
     return isinstance(part.got, Opaque) and part.got.reason == FUNCTION
 
 
-def _is_transposed(part: Part) -> bool:
+def _is_transposed(part: ResultPart) -> bool:
     got, expected = part.got, part.expected
     if isinstance(got, Table) and isinstance(expected, Table):
         return same_labels(got.rows, expected.columns) and same_labels(got.columns, expected.rows)
     return isinstance(got, np.ndarray) and got.ndim == 2 and _agree(got.T, expected)
 
 
-def _is_reshaped(part: Part) -> bool:
+def _is_reshaped(part: ResultPart) -> bool:
     both = isinstance(part.got, np.ndarray) and isinstance(part.expected, np.ndarray)
     return both and _agree(part.got.ravel(), part.expected.ravel())
 
@@ -81,27 +81,27 @@ def _reduces_to(many: Any, few: Any) -> bool:
     return any(_agree(reduce(many, axis), few) for reduce in (np.sum, np.mean) for axis in axes)
 
 
-def _is_among_more(part: Part) -> bool:
+def _is_among_more(part: ResultPart) -> bool:
     is_tuple = isinstance(part.got, list | np.ndarray) and 2 <= len(part.got) <= 4
     return is_tuple and any(_agree(item, part.expected) for item in part.got)
 
 
-def _is_one_part(part: Part) -> bool:
-    return _is_among_more(Part(part.case, part.expected, part.got, False))
+def _is_one_part(part: ResultPart) -> bool:
+    return _is_among_more(ResultPart(part.case, part.expected, part.got, False))
 
 
-def _lists_given(part: Part) -> list[Any]:
+def _lists_given(part: ResultPart) -> list[Any]:
     return [a for a in part.case.args if isinstance(a, list | np.ndarray) and np.iterable(a)]
 
 
-def _is_position(part: Part) -> bool:
+def _is_position(part: ResultPart) -> bool:
     if type(part.got) is not int:
         return False
     lists = _lists_given(part)
     return any(0 <= part.got < len(a) and _agree(a[part.got], part.expected) for a in lists)
 
 
-def _is_positions_of_items(part: Part) -> bool:
+def _is_positions_of_items(part: ResultPart) -> bool:
     got = part.got
     if not isinstance(got, np.ndarray) or got.ndim != 1 or got.dtype.kind not in "iu":
         return False
@@ -109,14 +109,14 @@ def _is_positions_of_items(part: Part) -> bool:
     return any(_agree([a[at] for at in got], part.expected) for a in long_enough)
 
 
-def _is_nested(part: Part) -> bool:
+def _is_nested(part: ResultPart) -> bool:
     got = part.got
     if not isinstance(got, list) or not all(isinstance(item, list) for item in got):
         return False
     return bool(got) and _items([inner for item in got for inner in item]) == _items(part.expected)
 
 
-def _has_longer_items(part: Part) -> bool:
+def _has_longer_items(part: ResultPart) -> bool:
     if not all(isinstance(x, list | np.ndarray) and len(x) for x in (part.got, part.expected)):
         return False
     if not all(isinstance(x, list | np.ndarray) for x in (*part.got, *part.expected)):
@@ -145,7 +145,7 @@ def _lacks_items(got: Any, expected: Any) -> bool:
     return bool(mine and theirs and mine < theirs)
 
 
-def _is_joined(part: Part) -> bool:
+def _is_joined(part: ResultPart) -> bool:
     return (
         isinstance(part.got, str)
         and isinstance(part.expected, list)
@@ -153,7 +153,7 @@ def _is_joined(part: Part) -> bool:
     )
 
 
-def _has_each_value_once(part: Part) -> bool:
+def _has_each_value_once(part: ResultPart) -> bool:
     got = to_plain(list(part.got.values())) if isinstance(part.got, dict) else part.got
     got = to_plain(got.unlabelled()) if isinstance(got, Table) else got
     if not isinstance(got, np.ndarray) or not isinstance(part.expected, np.ndarray):
@@ -169,13 +169,13 @@ def _has_each_value_once(part: Part) -> bool:
     )
 
 
-def _has_rows_out_of_order(part: Part) -> bool:
+def _has_rows_out_of_order(part: ResultPart) -> bool:
     if not isinstance(part.got, Table) or not isinstance(part.expected, Table):
         return False
     return _agree(aligned(part.got, part.expected, Order(rows=False)), part.expected)
 
 
-def _has_a_spare_level(part: Part) -> bool:
+def _has_a_spare_level(part: ResultPart) -> bool:
     got, expected = part.got, part.expected
     if not isinstance(got, Table) or not isinstance(expected, Table):
         return False
@@ -183,7 +183,7 @@ def _has_a_spare_level(part: Part) -> bool:
     return bool(inner) and same_labels(inner, expected.rows)
 
 
-def _has_other_labels(part: Part) -> bool:
+def _has_other_labels(part: ResultPart) -> bool:
     got, expected = part.got, part.expected
     if not isinstance(got, Table) or not isinstance(expected, Table):
         return False
@@ -191,7 +191,7 @@ def _has_other_labels(part: Part) -> bool:
 
 
 # The first that holds on every failed case is told.
-_FORMS: dict[str, tuple[Callable[[Part], bool], Words]] = {
+_FORMS: dict[str, tuple[Callable[[ResultPart], bool], Words]] = {
     "part_is_none": (lambda part: part.got is None, ("is None", "What should stand in its place?")),
     "returns_a_function": (
         _is_function,

@@ -17,7 +17,7 @@ from shared.hints.causes.packing import packing_cause
 
 
 def exact_mistake(cases: CaseSet, verdicts: list[CaseVerdict]) -> RecordedMistake | None:
-    """The known mistake that gives the same outcome on every case, if only one does."""
+    """Return the known mistake that gives the same outcome on every case, if only one does."""
     matches = _matching(cases, [verdict.outcome for verdict in verdicts])
     return matches[0] if len(matches) == 1 else None
 
@@ -27,30 +27,32 @@ def with_a_second_slip(cases: CaseSet, verdicts: list[CaseVerdict]) -> list[Caus
     outcomes = [verdict.outcome for verdict in verdicts]
     if mistake := one_of(_matching(cases, [replace(o, changed="") for o in outcomes])):
         return [Cause(mistake.name, mistake.feedback)]
-    if not any(is_telling(outcome.value) or outcome.repacked for outcome in outcomes):
+    if not any(is_distinctive(outcome.value) or outcome.repacked for outcome in outcomes):
         return []
     packings = [repacked(cases, verdict) for verdict in verdicts]
     for way in packings[0]:
         if kind_of(way) in KINDS and all(way in values for values in packings):
             others = [Outcome(values[way]) for values in packings]
-            if any(is_telling(o.value) for o in others) and (m := one_of(_matching(cases, others))):
+            if any(is_distinctive(o.value) for o in others) and (
+                m := one_of(_matching(cases, others))
+            ):
                 return [Cause(m.name, m.feedback), packing_cause(kind_of(way), is_only_fault=False)]
     return []
 
 
 def one_of(mistakes: list[RecordedMistake]) -> RecordedMistake | None:
-    """The first, if they all tell the student the same."""
+    """Return the first mistake if they all tell the student the same, and else None."""
     return mistakes[0] if len({mistake.feedback for mistake in mistakes}) == 1 else None
 
 
-def is_telling(value: Any) -> bool:
-    """Whether two different programs are unlikely to give this value by chance."""
+def is_distinctive(value: Any) -> bool:
+    """Return True if two different programs are unlikely to give this value by chance."""
     if isinstance(value, dict):
-        return any(map(is_telling, value.values()))
+        return any(map(is_distinctive, value.values()))
     if isinstance(value, Table):
-        return any(is_telling(cell) for row in value.cells for cell in row)
+        return any(is_distinctive(cell) for row in value.cells for cell in row)
     if isinstance(value, list):
-        return len(value) >= 3 or any(map(is_telling, value))
+        return len(value) >= 3 or any(map(is_distinctive, value))
     if not is_numeric(value):
         return False
     numbers = np.asarray(value, float)

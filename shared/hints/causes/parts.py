@@ -1,4 +1,4 @@
-"""A result part by part, over all the cases, beside what was expected."""
+"""Split results into their parts, over all the cases, beside what was expected."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ MAX_PARTS = 4  # a longer list is a sequence, whose items have no meanings of th
 
 
 @dataclass(frozen=True)
-class Part:
+class ResultPart:
     """One part of the result of one case."""
 
     case: RecordedCase
@@ -29,8 +29,8 @@ class Part:
     is_right: bool
 
 
-def parts_by_place(cases: CaseSet, verdicts: list[CaseVerdict]) -> dict[str, list[Part]]:
-    """Of the cases that returned. The keys, such as "item 1", come from the expected values."""
+def parts_by_place(cases: CaseSet, verdicts: list[CaseVerdict]) -> dict[str, list[ResultPart]]:
+    """Return the parts of the results that came back, by their place, such as "item 1"."""
     places = defaultdict(list)
     for verdict in verdicts:
         if verdict.outcome.error:
@@ -39,13 +39,13 @@ def parts_by_place(cases: CaseSet, verdicts: list[CaseVerdict]) -> dict[str, lis
         got = conformed(verdict.outcome.value, case.expected, cases.order)
         for place, mine, theirs in _split(got, case.expected):
             is_right = not verdict.fault or not difference(mine, theirs, cases.tolerance_of(case))
-            places[place].append(Part(case, mine, theirs, is_right))
+            places[place].append(ResultPart(case, mine, theirs, is_right))
     return places
 
 
 def parts_wrong_on_every_failure(
     cases: CaseSet, verdicts: list[CaseVerdict]
-) -> Iterator[tuple[str, list[Part], list[Part]]]:
+) -> Iterator[tuple[str, list[ResultPart], list[ResultPart]]]:
     """Yield each place that is wrong on every failed case, with its wrong and its right parts.
 
     Only these are described, so that a description is true of whichever case is shown.
@@ -101,7 +101,7 @@ def _listed(value: Any) -> Any:
     return to_plain(value) if isinstance(value, tuple | np.generic) else value
 
 
-def are_comparable(part: Part) -> bool:
-    """Whether both sides are numbers, in one shape."""
+def are_comparable(part: ResultPart) -> bool:
+    """Return True if a part and its expected value are numbers of one shape."""
     both = is_numeric(part.got) and is_numeric(part.expected)
     return both and np.shape(part.got) == np.shape(part.expected)

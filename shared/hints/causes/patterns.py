@@ -11,9 +11,9 @@ from shared.feedback.cases import CaseSet, RecordedCase
 from shared.feedback.compare import Tolerance
 from shared.feedback.display import show
 from shared.hints.cause import Cause
-from shared.hints.causes.known import is_telling
+from shared.hints.causes.known import is_distinctive
 from shared.hints.causes.parts import (
-    Part,
+    ResultPart,
     Words,
     are_comparable,
     described,
@@ -85,7 +85,8 @@ def _where_it_fails(text: str) -> str:
     return f"Where it fails, {text[0].lower()}{text[1:]}"
 
 
-def _patterns(wrong: list[Part], right: list[Part]) -> Iterator[Found]:
+def _patterns(wrong: list[ResultPart], right: list[ResultPart]) -> Iterator[Found]:
+    """Yield each relation that holds between the wrong parts and their expected values."""
     pairs = [(np.asarray(p.got, float), np.asarray(p.expected, float)) for p in wrong]
     if any((~np.isfinite(got) & np.isfinite(expected)).any() for got, expected in pairs):
         return
@@ -93,7 +94,7 @@ def _patterns(wrong: list[Part], right: list[Part]) -> Iterator[Found]:
     passing = [np.asarray(part.expected, float) for part in right if are_comparable(part)]
     sizes = np.concatenate([np.abs(e[~_CLOSE.allows(g, e)]).ravel() for g, e in pairs])
     has_two_values = len(np.unique(sizes.round(4))) >= 2
-    is_telling_once = any(is_telling(expected) for _, expected in pairs)
+    is_distinctive_once = any(is_distinctive(expected) for _, expected in pairs)
     varies = len({got.round(6).tobytes() for got, _ in pairs}) > 1 or np.ptp(pairs[0][0]) > 0
     differ = has_two_values or len({expected.round(6).tobytes() for _, expected in pairs}) > 1
     # Where the numbers are nearly right, every transform that leaves them alone would fit.
@@ -102,10 +103,10 @@ def _patterns(wrong: list[Part], right: list[Part]) -> Iterator[Found]:
         fits_the_rest = all(_close(value, transform(value)) for value in passing)
         if name == "whole_numbers" and not (varies and any(got.any() for got, _ in pairs)):
             continue
-        if fits and (is_telling_once or (differ and fits_the_rest)):
+        if fits and (is_distinctive_once or (differ and fits_the_rest)):
             yield name, words
     is_rounded = any(_is_rounded(pairs, digits) for digits in range(1, 5))
-    if is_rounded and is_telling_once and len({got.tobytes() for got, _ in pairs}) > 1:
+    if is_rounded and is_distinctive_once and len({got.tobytes() for got, _ in pairs}) > 1:
         yield "rounded", ("is the right one, rounded", "Does the docstring ask for any rounding?")
     if (
         len(pairs) > 2
@@ -118,14 +119,14 @@ def _patterns(wrong: list[Part], right: list[Part]) -> Iterator[Found]:
             (f"is {value} throughout, on every case", "Where is the input lost?"),
         )
     if has_two_values:
-        by_size = is_telling_once or not right  # round numbers are often such a ratio apart
+        by_size = is_distinctive_once or not right  # round numbers are often such a ratio apart
         yield from _scalings(pairs, [part.case for part in wrong] if by_size else [])
-    if is_telling_once:
+    if is_distinctive_once:
         yield from _by_rows(pairs)
 
 
 def _close(got: Any, expected: Any) -> bool:
-    """All tiny numbers would be close to each other, so the margin shrinks with them."""
+    """Return True if two arrays agree, within a margin that shrinks for tiny numbers."""
     size = np.abs(np.nan_to_num(expected)).max(initial=0)
     margin = replace(_CLOSE, absolute=min(_CLOSE.absolute, 1e-3 * size + 1e-9))
     return bool(margin.allows(got, expected).all())
@@ -136,7 +137,7 @@ def _is_rounded(pairs: list[Pair], digits: int) -> bool:
 
 
 def _factor(got: Array, expected: Array) -> float:
-    """What `expected` must be multiplied by to give `got`; NaN if no number but 0 does that."""
+    """Return what `expected` must be multiplied by to give `got`, or NaN if only 0 or none does."""
     factor = np.nansum(got * expected) / np.nansum(expected**2)
     return float(factor) if abs(factor) > 1e-6 and _close(got / factor, expected) else np.nan
 

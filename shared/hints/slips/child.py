@@ -17,11 +17,12 @@ MAX_BYTES = 900_000
 
 
 def can_fork() -> bool:
+    """Return True if this system can copy a process, as Windows cannot."""
     return hasattr(os, "fork") and hasattr(signal, "setitimer")
 
 
 def last_from_child(work: Callable[[], Iterable[Any]]) -> Any:
-    """The last value that `work` yielded before it ended or was stopped; None if there was none."""
+    """Run `work` in a fork, and return the last value that it yielded in time, or None."""
     reading, writing = os.pipe()
     try:
         with warnings.catch_warnings():

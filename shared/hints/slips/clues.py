@@ -1,4 +1,4 @@
-"""Facts about the code that point to a slip, where no edit mends it."""
+"""Find facts about the code that point to a slip, for when no edit mends it."""
 
 import ast
 import copy
@@ -13,54 +13,56 @@ from shared.feedback.case_verdict import same_result
 from shared.feedback.cases import CaseSet, RecordedCase
 from shared.feedback.observe import Function, Outcome, digest_of, result_of
 from shared.feedback.tracebacks import own_frames
-from shared.hints.slips.findings import Finding, Spot
-from shared.hints.slips.program import Piece, slots
+from shared.hints.slips.findings import Finding, Span
+from shared.hints.slips.program import EditableFunction, positions_in
 from shared.hints.slips.trace import Trace
 from shared.time_limit import TooSlow, time_limit
 
 _GIVE_A_NEW_VALUE = {"sorted", "abs", "np.sort", "np.append", "np.delete", "np.clip", "np.abs"}
 
 
-def unused(pieces: list[Piece], cases: CaseSet) -> Iterator[Finding]:
-    """A parameter that the result depends on, or a value that is worked out for nothing."""
-    for piece in pieces:
-        reads = _reads(piece.tree)
+def unused(editables: list[EditableFunction], cases: CaseSet) -> Iterator[Finding]:
+    """Yield each needed parameter that is never read, and each value worked out for nothing."""
+    for editable in editables:
+        reads = _reads(editable.tree)
         if "locals" in reads:
             continue
-        if piece.tree.name == cases.question:
-            for position, parameter in enumerate(piece.parameters):
+        if editable.tree.name == cases.question:
+            for position, parameter in enumerate(editable.parameters):
                 if position in cases.needed and not reads[parameter.arg]:
-                    yield Finding("unused_argument", [Spot.of(piece, parameter)])
-                elif position in cases.needed and (lost := _set_before_use(parameter.arg, piece)):
-                    yield Finding("overwritten_argument", [Spot.of(piece, lost)])
-        for node in ast.walk(piece.tree):
+                    yield Finding("unused_argument", [Span.of(editable, parameter)])
+                elif position in cases.needed and (
+                    lost := _set_before_use(parameter.arg, editable)
+                ):
+                    yield Finding("overwritten_argument", [Span.of(editable, lost)])
+        for node in ast.walk(editable.tree):
             match node:
                 case ast.Assign(targets=[ast.Name(id=name) as target], value=value):
                     if not reads[name] and not name.startswith("_") and _is_work(value):
-                        yield Finding("unused_value", [Spot.of(piece, target)])
+                        yield Finding("unused_value", [Span.of(editable, target)])
                 case ast.Expr(value) if _changes_nothing(value):
-                    yield Finding("unused_value", [Spot.of(piece, value)])
+                    yield Finding("unused_value", [Span.of(editable, value)])
                 case ast.For():
                     for lost in _overwritten(node, reads):
-                        yield Finding("overwritten", [Spot.of(piece, lost)])
+                        yield Finding("overwritten", [Span.of(editable, lost)])
 
 
 def unsteady(
-    pieces: list[Piece], cases: CaseSet, once: list[Outcome], function: Function
+    editables: list[EditableFunction], cases: CaseSet, once: list[Outcome], function: Function
 ) -> Iterator[Finding]:
-    """`once` are the outcomes of an earlier run. An answer that samples may differ as it likes."""
+    """Yield a finding if a second run differs from the outcomes `once`. Samples may differ."""
     for case, first in zip(cases.cases, once, strict=True):
         if case.radius is None and not first.error:
             again = cases.observe(function, case)
             if not again.error and not same_result(cases, case, again.value, first.value):
-                yield Finding("unsteady", [Spot.of(pieces[0], pieces[0].tree)])
+                yield Finding("unsteady", [Span.of(editables[0], editables[0].tree)])
                 return
 
 
-def _set_before_use(name: str, piece: Piece) -> ast.Name | None:
-    """The target of an assignment, on the first line that has this name, that does not read it."""
-    uses = [n for n in ast.walk(piece.tree) if isinstance(n, ast.Name) and n.id == name]
-    for node in ast.walk(piece.tree):
+def _set_before_use(name: str, editable: EditableFunction) -> ast.Name | None:
+    """Return the target of an assignment that replaces a name before anything has read it."""
+    uses = [n for n in ast.walk(editable.tree) if isinstance(n, ast.Name) and n.id == name]
+    for node in ast.walk(editable.tree):
         match node:
             case ast.Assign(targets=[ast.Name() as target], end_lineno=int(end)) if target in uses:
                 if all(use is target or use.lineno > end for use in uses):
@@ -74,7 +76,7 @@ def _changes_nothing(value: ast.expr) -> bool:
 
 
 def _overwritten(loop: ast.For, reads: Counter[str]) -> Iterator[ast.Name]:
-    """The names that every round sets, and that only the code after the loop reads."""
+    """Yield the names that every round sets, and that only the code after the loop reads."""
     if not any(isinstance(node, ast.Break | ast.Return) for node in ast.walk(loop)):
         inside = {n.id for n in ast.walk(loop) if isinstance(n, ast.Name) and _is_read(n)}
         for statement in loop.body:
@@ -89,7 +91,7 @@ def _is_read(name: ast.Name) -> bool:
 
 
 def _reads(tree: ast.AST) -> Counter[str]:
-    """`x[i] = ...` does not count as reading a local `x`, but a parameter may be filled in so."""
+    """Count the reads of each name. `x[i] = ...` is one only if `x` is a parameter."""
     parameters = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     filled = [
         node.value
@@ -106,25 +108,26 @@ def _reads(tree: ast.AST) -> Counter[str]:
 
 
 def _is_work(value: ast.expr) -> bool:
-    """A size or a constant that is left over from an earlier attempt says nothing."""
+    """Return False for a size or a constant, which is often left over and says nothing."""
     text = ast.unparse(value)
     return not isinstance(value, ast.Constant) and "len(" not in text and ".shape" not in text
 
 
 def first_nan(trace: Trace) -> Iterator[Finding]:
+    """Yield the expression that first gave a NaN or an infinity, unless it names one."""
     if place := trace.first_nan or trace.first_infinity:
-        piece, node = place
+        editable, node = place
         is_meant = any(word in ast.unparse(node).lower() for word in ("nan", "inf"))
         if isinstance(node, ast.BinOp | ast.Call) and not is_meant:
-            yield Finding("first_nan", [Spot.of(piece, node)])
+            yield Finding("first_nan", [Span.of(editable, node)])
 
 
 def changing_line(
-    pieces: list[Piece], cases: CaseSet, case: RecordedCase, function: Function
+    editables: list[EditableFunction], cases: CaseSet, case: RecordedCase, function: Function
 ) -> Iterator[Finding]:
-    """The first line after which an argument is different."""
-    last: list[tuple[Piece, int]] = []
-    found: list[tuple[Piece, int]] = []
+    """Yield the first line after which an argument is different."""
+    last: list[tuple[EditableFunction, int]] = []
+    found: list[tuple[EditableFunction, int]] = []
 
     def watched(*args: Any, **kwargs: Any) -> Any:
         before = digest_of([*args, kwargs])
@@ -132,12 +135,12 @@ def changing_line(
         def on_line(frame: FrameType, event: str, _: Any) -> Any:
             if not found and last and digest_of([*args, kwargs]) != before:
                 found.append(last[-1])
-            piece = next((p for p in pieces if p.function.__code__ is frame.f_code), None)
-            if piece and event == "line":
-                last.append((piece, frame.f_lineno))
-            return on_line if piece and not found else None
+            editable = next((p for p in editables if p.function.__code__ is frame.f_code), None)
+            if editable and event == "line":
+                last.append((editable, frame.f_lineno))
+            return on_line if editable and not found else None
 
-        sys.settrace(lambda frame, *_: on_line if _owner(pieces, frame) else None)
+        sys.settrace(lambda frame, *_: on_line if _owner(editables, frame) else None)
         try:
             return function(*args, **kwargs)
         finally:
@@ -145,31 +148,36 @@ def changing_line(
 
     with suppress(Exception, TooSlow), time_limit(0.3):
         result_of(watched, *copy.deepcopy((case.args, case.kwargs)), cases.call)
-    for piece, number in found:
-        if around := _statements_at(piece, number):
-            yield Finding("changes_here", [Spot.of(piece, around[-1])])
+    for editable, number in found:
+        if around := _statements_at(editable, number):
+            yield Finding("changes_here", [Span.of(editable, around[-1])])
 
 
 def endless_loop(
-    pieces: list[Piece], cases: CaseSet, case: RecordedCase, function: Function
+    editables: list[EditableFunction], cases: CaseSet, case: RecordedCase, function: Function
 ) -> Iterator[Finding]:
+    """Yield the innermost `while` loop that is running when the answer is stopped."""
     try:
         with suppress(Exception), time_limit(0.1):
             result_of(function, *copy.deepcopy((case.args, case.kwargs)), cases.call)
     except TooSlow as stop:
         for frame in own_frames(stop):
-            if piece := _owner(pieces, frame.frame):
-                around = _statements_at(piece, frame.line_number)
+            if editable := _owner(editables, frame.frame):
+                around = _statements_at(editable, frame.line_number)
                 if loops := [node for node in around if isinstance(node, ast.While)]:
-                    yield Finding("endless", [Spot.of(piece, loops[-1])])
+                    yield Finding("endless", [Span.of(editable, loops[-1])])
                     return
 
 
-def _owner(pieces: list[Piece], frame: FrameType) -> Piece | None:
-    return next((piece for piece in pieces if piece.function.__code__ is frame.f_code), None)
+def _owner(editables: list[EditableFunction], frame: FrameType) -> EditableFunction | None:
+    return next(
+        (editable for editable in editables if editable.function.__code__ is frame.f_code), None
+    )
 
 
-def _statements_at(piece: Piece, number: int) -> list[ast.stmt]:
-    """From the outermost to the innermost."""
-    statements = [slot.node for slot in slots(piece.tree) if isinstance(slot.node, ast.stmt)]
+def _statements_at(editable: EditableFunction, number: int) -> list[ast.stmt]:
+    """Return the statements that cover a line, from the outermost to the innermost."""
+    statements = [
+        where.node for where in positions_in(editable.tree) if isinstance(where.node, ast.stmt)
+    ]
     return [node for node in statements if node.lineno <= number <= (node.end_lineno or 0)]

@@ -8,16 +8,16 @@ from typing import Any
 
 from shared.feedback.display import cut
 from shared.feedback.source import characters
-from shared.hints.slips.program import Piece
+from shared.hints.slips.program import EditableFunction
 
 MAX_FINDINGS = 3
-MAX_SPOTS = 3
+MAX_SPANS = 3
 MAX_LINE = 200
 MAX_QUOTED = 50
 
 
 @dataclass(frozen=True)
-class Spot:
+class Span:
     """A stretch of one line of the student's code."""
 
     function: str
@@ -27,39 +27,42 @@ class Spot:
     end: int
 
     @classmethod
-    def of(cls, piece: Piece, node: Any) -> "Spot":
-        """Of a node that spans several lines, its first."""
-        line = piece.lines[node.lineno - 1]
+    def of(cls, editable: EditableFunction, node: Any) -> "Span":
+        """Return the span of a node, or of its first line if it has several."""
+        line = editable.lines[node.lineno - 1]
         start, end = characters(line, node.col_offset), len(line.rstrip())
         if isinstance(node, ast.arg):
             end = start + len(node.arg)
         elif node.end_lineno == node.lineno:
             end = characters(line, node.end_col_offset)
-        return cls(piece.tree.name, node.lineno, line, start, end)
+        return cls(editable.tree.name, node.lineno, line, start, end)
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Spot":
+    def from_json(cls, data: dict[str, Any]) -> "Span":
+        """Read a span that a student's code could have written, and bound its parts."""
         name, line = str(data["function"])[:80], str(data["line"]).split("\n")[0]
         start, end = (min(max(int(data[key]), 0), len(line)) for key in ("start", "end"))
         return cls(name, int(data["number"]) % 10**6, line, start, end)
 
     @property
     def is_whole_line(self) -> bool:
+        """Return True if nothing but a comment lies outside the span."""
         rest = self.line[: self.start] + self.line[self.end :]
         return not rest.split("#")[0].strip()
 
     @property
     def phrase(self) -> str:
+        """Return how a sentence refers to the span: by its text, if that is short."""
         text = self.line[self.start : self.end]
         if self.is_whole_line:
             return "this line"
         return f"`{text}`" if len(text) <= MAX_QUOTED else "the marked part"
 
 
-def _shown(spots: list[Spot]) -> Iterator[str]:
-    """Each line once, with its stretches marked under it."""
-    for (function, number, line), group in groupby(spots, lambda s: (s.function, s.number, s.line)):
-        stretches = [range(spot.start, spot.end) for spot in group if not spot.is_whole_line]
+def _shown(spans: list[Span]) -> Iterator[str]:
+    """Yield each line of code once, with its spans marked under it."""
+    for (function, number, line), group in groupby(spans, lambda s: (s.function, s.number, s.line)):
+        stretches = [range(span.start, span.end) for span in group if not span.is_whole_line]
         if function:
             yield f"  line {number}, in {function}"
         yield f"    {cut(line.strip(), MAX_LINE)}"
@@ -71,27 +74,31 @@ def _shown(spots: list[Spot]) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Finding:
+    """One thing that a search found, and the places in the code that it is about."""
+
     kind: str  # a key of SENTENCES
-    spots: list[Spot]
+    spans: list[Span]
     mistakes: list[int] = field(default_factory=list)  # known ones, by their number
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Finding":
-        spots = [Spot.from_json(spot) for spot in data["spots"][:MAX_SPOTS]]
-        if data["kind"] not in SENTENCES or not spots:
+        """Read a finding that a student's code could have written, or raise an error."""
+        spans = [Span.from_json(span) for span in data["spans"][:MAX_SPANS]]
+        if data["kind"] not in SENTENCES or not spans:
             raise ValueError("this is no finding")
         mistakes = [int(number) for number in data["mistakes"][:2]]
-        return cls(data["kind"], spots, mistakes)
+        return cls(data["kind"], spans, mistakes)
 
     @property
     def name(self) -> str:
+        """Return the name of the cause that this finding is."""
         return SENTENCES[self.kind][0]
 
     def told(self, effect: str) -> str:
-        """`effect` is what a full mend does, such as "passes every public check"."""
-        phrase = self.spots[0].phrase
+        """Return the message. `effect` is what a fix does, such as "passes every public check"."""
+        phrase = self.spans[0].phrase
         sentence = SENTENCES[self.kind][1].format(it=phrase, effect=effect)
-        return "\n".join([sentence, *_shown(self.spots)])
+        return "\n".join([sentence, *_shown(self.spans)])
 
 
 def read_findings(found: Any, known_mistakes: int) -> list[Finding]:

@@ -9,9 +9,9 @@ from shared.feedback.cases import CaseSet
 from shared.feedback.observe import Function, quietly
 from shared.hints.slips import clues
 from shared.hints.slips.child import can_fork, last_from_child
-from shared.hints.slips.program import pieces_of
-from shared.hints.slips.stages import public_findings
-from shared.hints.slips.state import Suspect
+from shared.hints.slips.program import editable_functions
+from shared.hints.slips.stages import findings_in_stages
+from shared.hints.slips.state import SearchState
 
 
 def search(function: Function, public: CaseSet, settled: Collection[str] = ()) -> list[Any]:
@@ -20,14 +20,14 @@ def search(function: Function, public: CaseSet, settled: Collection[str] = ()) -
     Functions with a name in `settled` are known to be right, and are not edited.
     """
     with suppress(Exception):  # the student's names may hold anything, and this is only an aid
-        if not (pieces := pieces_of(function, settled)):
+        if not (editables := editable_functions(function, settled)):
             return []
         if not can_fork():
-            return [asdict(clue) for clue in clues.unused(pieces, public)][:1]
+            return [asdict(clue) for clue in clues.unused(editables, public)][:1]
 
         def work() -> Iterator[list[Any]]:
             with quietly(draws=False):
-                for findings in public_findings(Suspect(public, function, pieces)):
+                for findings in findings_in_stages(SearchState(public, function, editables)):
                     yield [asdict(finding) for finding in findings]
 
         return last_from_child(work) or []

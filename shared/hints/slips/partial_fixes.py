@@ -7,15 +7,15 @@ from collections import Counter
 from dataclasses import dataclass
 
 from shared.feedback.values import is_numeric
-from shared.hints.causes.known import is_telling, one_of
-from shared.hints.slips.program import Edit
-from shared.hints.slips.state import LIKELY, Suspect
+from shared.hints.causes.known import is_distinctive, one_of
+from shared.hints.slips.program import CodeEdit
+from shared.hints.slips.state import LIKELY, SearchState
 from shared.hints.slips.trace import can_be_disturbed, tracing
-from shared.hints.slips.trials import RIGHT, Reading, Trial
+from shared.hints.slips.trials import RIGHT, Trial, TrialResult
 
 
 @dataclass(frozen=True)
-class Lead:
+class PartialFix:
     trial: Trial
     closeness: float
     mistake: int | None  # the known one whose results it gives on every case
@@ -23,76 +23,76 @@ class Lead:
     is_progress: bool  # it spoils no case, and takes the results no further off
 
     @property
-    def edit(self) -> Edit:
+    def edit(self) -> CodeEdit:
         return self.trial.edit
 
 
-def leads_among(suspect: Suspect, trials: list[Trial], until: float) -> list[Lead]:
+def partial_fixes_among(state: SearchState, trials: list[Trial], until: float) -> list[PartialFix]:
     """Of the trials that have met the first case, the most promising there are rated first."""
-    first, before = suspect.order[0], suspect.before
+    first, before = state.order[0], state.before
 
     def is_marked(trial: Trial) -> bool:
-        reading = trial.read(first)
-        return bool(reading.matches - before[first].matches) and not reading.error
+        result = trial.run(first)
+        return bool(result.matches - before[first].matches) and not result.error
 
     def is_worth_rating(trial: Trial) -> bool:
-        if not trial.has_read(first) or (trial.read(first).error and not before[first].error):
+        if not trial.has_run(first) or (trial.run(first).error and not before[first].error):
             return False
         return trial.edit.cost <= LIKELY or is_marked(trial)
 
     def promise(trial: Trial) -> tuple[bool, float]:
-        return not is_marked(trial), 0.2 * trial.edit.cost - trial.read(first).closeness
+        return not is_marked(trial), 0.2 * trial.edit.cost - trial.run(first).closeness
 
-    start = sum(reading.closeness for reading in before)
-    leads = []
+    start = sum(result.closeness for result in before)
+    partials = []
     for trial in sorted(filter(is_worth_rating, trials), key=promise):
         if time.process_time() > until:
             break
-        readings = [trial.read(number) for number in range(len(before))]
-        closeness = sum(reading.closeness for reading in readings)
-        is_progress = closeness >= start and not _spoils(before, readings)
-        mistake = _mistake(suspect, trial, readings)
-        lead = Lead(trial, closeness, mistake, _gained(before, readings), is_progress)
+        results = [trial.run(number) for number in range(len(before))]
+        closeness = sum(result.closeness for result in results)
+        is_progress = closeness >= start and not _spoils(before, results)
+        mistake = _mistake(state, trial, results)
+        partial = PartialFix(trial, closeness, mistake, _gained(before, results), is_progress)
         # With another slip still there, the right edit may well take the result further off.
         is_different = trial.edit.cost < 2 and abs(closeness - start) > 1e-6
-        if lead.mistake is not None or closeness > start + 1e-6 or is_different:
-            leads.append(lead)
-    return sorted(leads, key=lambda lead: lead.edit.cost)
+        if partial.mistake is not None or closeness > start + 1e-6 or is_different:
+            partials.append(partial)
+    return sorted(partials, key=lambda partial: partial.edit.cost)
 
 
-def _spoils(before: list[Reading], after: list[Reading]) -> bool:
+def _spoils(before: list[TrialResult], after: list[TrialResult]) -> bool:
     pairs = zip(before, after, strict=True)
     return any(old.is_right > new.is_right or (new.error and not old.error) for old, new in pairs)
 
 
-def _gained(before: list[Reading], after: list[Reading]) -> list[int]:
+def _gained(before: list[TrialResult], after: list[TrialResult]) -> list[int]:
     if _spoils(before, after):
         return []
-    return [n for n, reading in enumerate(after) if reading.is_right > before[n].is_right]
+    return [n for n, result in enumerate(after) if result.is_right > before[n].is_right]
 
 
-def _mistake(suspect: Suspect, trial: Trial, readings: list[Reading]) -> int | None:
-    known = suspect.cases.mistakes
-    fitting = frozenset.intersection(*(reading.matches for reading in readings)) - {RIGHT}
-    fitting -= frozenset.intersection(*(reading.matches for reading in suspect.before))
+def _mistake(state: SearchState, trial: Trial, results: list[TrialResult]) -> int | None:
+    known = state.cases.mistakes
+    fitting = frozenset.intersection(*(result.matches for result in results)) - {RIGHT}
+    fitting -= frozenset.intersection(*(result.matches for result in state.before))
     if trial.edit.cost >= 4 or not one_of([known[number] for number in fitting]):
         return None
     outcomes = known[min(fitting)].outcomes
-    wrong = [o for o, reading in zip(outcomes, readings, strict=True) if not reading.is_right]
+    wrong = [o for o, result in zip(outcomes, results, strict=True) if not result.is_right]
     # Many programs get the same words wrong, so words must agree on several cases.
     is_distinct = len(wrong) > 2 or all(
         o.error or is_numeric(o.value) or isinstance(o.value, dict) or _has_numbers(o.value)
         for o in wrong
     )
-    is_clear = wrong and is_distinct and any(is_telling(outcome.value) for outcome in outcomes)
-    return min(fitting) if is_clear and not _mutes(suspect, trial.edit) else None
+    is_clear = wrong and is_distinct and any(is_distinctive(outcome.value) for outcome in outcomes)
+    return min(fitting) if is_clear and not _mutes(state, trial.edit) else None
 
 
 def _has_numbers(value: object) -> bool:
     return isinstance(value, list) and any(map(is_numeric, value))
 
 
-def _mutes(suspect: Suspect, edit: Edit) -> bool:
+def _mutes(state: SearchState, edit: CodeEdit) -> bool:
     """Whether the edit cuts a term out, or leaves a variable with no effect on the result.
 
     That can remove the student's slip, and put a mistake of our own making in its place.
@@ -104,24 +104,24 @@ def _mutes(suspect: Suspect, edit: Edit) -> bool:
         after = _local_reads(edit)
         if after.total() < reads.total() or reads.keys() - after.keys():
             return True
-        idle = _idle_variables(suspect)
-    if idle and any(not reading.error for reading in suspect.before):
-        idle -= _idle_variables(suspect)
+        idle = _idle_variables(state)
+    if idle and any(not result.error for result in state.before):
+        idle -= _idle_variables(state)
     return bool(idle)
 
 
-def _local_reads(edit: Edit) -> Counter[str]:
-    code = edit.piece.function.__code__
-    names = (node for node in ast.walk(edit.piece.tree) if isinstance(node, ast.Name))
+def _local_reads(edit: CodeEdit) -> Counter[str]:
+    code = edit.editable.function.__code__
+    names = (node for node in ast.walk(edit.editable.tree) if isinstance(node, ast.Name))
     read = (name.id for name in names if isinstance(name.ctx, ast.Load))
     return Counter(name for name in read if name in code.co_varnames + code.co_cellvars)
 
 
-def _sources_of_the_result(edit: Edit) -> set[str]:
+def _sources_of_the_result(edit: CodeEdit) -> set[str]:
     """The names that are returned, and those of each statement that may change one of them."""
-    returns = (node for node in ast.walk(edit.piece.tree) if isinstance(node, ast.Return))
+    returns = (node for node in ast.walk(edit.editable.tree) if isinstance(node, ast.Return))
     sources = {name for node in returns for name in _names(node)}
-    for statement in reversed(edit.piece.tree.body):
+    for statement in reversed(edit.editable.tree.body):
         changed = (node for node in ast.walk(statement) if _may_change_its_names(node))
         if any(_names(node) & sources for node in changed):
             sources |= _names(statement)
@@ -137,16 +137,16 @@ def _names(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-def _idle_variables(suspect: Suspect) -> set[str]:
+def _idle_variables(state: SearchState) -> set[str]:
     """Those that can be given other numbers, and no case notices."""
-    numbers = [number for number in suspect.order if suspect.is_quick(number)]
+    numbers = [number for number in state.order if state.is_quick(number)]
 
     def rating(number: int) -> float:
-        return suspect.bench.read(number, patience=10).closeness
+        return state.runner.run(number, time_factor=10).closeness
 
-    with tracing(suspect.pieces) as trace:
+    with tracing(state.editables) as trace:
         plain = {number: rating(number) for number in numbers}
-        seen = [node for node, value in trace.sketches.items() if can_be_disturbed(value)]
+        seen = [node for node, value in trace.summaries.items() if can_be_disturbed(value)]
         idle = set()
         for name in {node.id for node in seen if isinstance(node, ast.Name)}:
             trace.disturbed = name

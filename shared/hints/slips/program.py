@@ -16,8 +16,8 @@ MAX_NODES = 3000  # in one function; answers have a few hundred
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
-    """One function of the student's."""
+class EditableFunction:
+    """One function of the student's, with the syntax tree that edits are made in."""
 
     function: FunctionType
     tree: ast.FunctionDef
@@ -25,17 +25,19 @@ class Piece:
 
     @property
     def parameters(self) -> list[ast.arg]:
+        """Return the named parameters, in order."""
         arguments = self.tree.args
         return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
 
     def compiled(self, tree: ast.FunctionDef | None = None) -> CodeType:
+        """Return the code of the function's tree as it now stands, or of another tree."""
         module = ast.Module([tree or self.tree], [])
         code = compile(module, self.function.__code__.co_filename, "exec", dont_inherit=True)
         return next(constant for constant in code.co_consts if isinstance(constant, CodeType))
 
     @contextmanager
     def running(self, code: CodeType) -> Iterator[None]:
-        """Every caller gets the new code, since it goes into the function object itself."""
+        """Put `code` into the function object for a block, so that every caller gets it."""
         before, self.function.__code__ = self.function.__code__, code
         try:
             yield
@@ -44,10 +46,10 @@ class Piece:
 
 
 @dataclass(frozen=True, eq=False)
-class Edit:
-    """`holder.field`, or its item `index`, becomes `new`. The student is shown `focus`."""
+class CodeEdit:
+    """One edit: `holder.field`, or its item `index`, becomes `new`. Students are shown `focus`."""
 
-    piece: Piece
+    editable: EditableFunction
     cost: float  # from 1, for the likeliest slips, to 4.5
     focus: ast.AST
     holder: ast.AST
@@ -55,11 +57,11 @@ class Edit:
     index: int | None
     new: Any  # a node, a list of statements, or an expression's text
     verb: str = "change"  # the kind of finding that it makes
-    twins: tuple["Edit", ...] = ()  # the same edit of other expressions, made along with it
+    repeats: tuple["CodeEdit", ...] = ()  # the same edit of other expressions, made along with it
 
     @contextmanager
     def applied(self, with_positions: bool = True) -> Iterator[None]:
-        """To the tree only. Positions are for pointing at the new code, and take time to set."""
+        """Make the edit in the tree for a block. Positions serve only to point, and take time."""
         before = getattr(self.holder, self.field)
         new = self.new
         if isinstance(new, str):
@@ -69,15 +71,15 @@ class Edit:
         setattr(self.holder, self.field, new)
         try:
             with ExitStack() as stack:
-                for twin in self.twins:
-                    stack.enter_context(twin.applied(with_positions))
+                for repeat in self.repeats:
+                    stack.enter_context(repeat.applied(with_positions))
                 yield
         finally:
             setattr(self.holder, self.field, before)
 
 
 def parsed(text: str, place: ast.AST) -> ast.expr:
-    """An expression, with every node of it at the position of `place`."""
+    """Return the expression `text`, with every node of it at the position of `place`."""
     expression = ast.parse(text, mode="eval").body
     position = {name: getattr(place, name) for name in ast.expr._attributes}
     for node in ast.walk(expression):
@@ -86,8 +88,8 @@ def parsed(text: str, place: ast.AST) -> ast.expr:
     return expression
 
 
-def pieces_of(answer: Any, settled: Collection[str]) -> list[Piece]:
-    """The answer first, then the helpers that it reaches, but not through a `settled` name."""
+def editable_functions(answer: Any, settled: Collection[str]) -> list[EditableFunction]:
+    """Return the answer, then the helpers that it reaches, but not through a `settled` name."""
     functions = list(_functions_in(answer))
     for function in functions:
         names = sorted(set(_names_in(function.__code__)) - set(settled))
@@ -95,7 +97,7 @@ def pieces_of(answer: Any, settled: Collection[str]) -> list[Piece]:
         scopes += [vars(module) for name in names if _is_own(module := scopes[0].get(name))]
         for found in (scope.get(name) for scope in scopes for name in names):
             functions += [other for other in _functions_in(found) if other not in functions]
-    return [piece for function in functions[:MAX_FUNCTIONS] if (piece := _piece(function))]
+    return [editable for function in functions[:MAX_FUNCTIONS] if (editable := _editable(function))]
 
 
 def _is_own(module: Any) -> bool:
@@ -104,7 +106,7 @@ def _is_own(module: Any) -> bool:
 
 
 def _functions_in(value: Any) -> Iterator[FunctionType]:
-    """The function itself, or a class's methods."""
+    """Yield a student's function itself, or the methods of their class."""
     for member in vars(value).values() if isinstance(value, type) else [value]:
         if isinstance(member, property):
             member = member.fget
@@ -121,13 +123,13 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(constant)
 
 
-def _piece(function: FunctionType) -> Piece | None:
+def _editable(function: FunctionType) -> EditableFunction | None:
     code = function.__code__
     found = [node for node in ast.walk(tree_of(code.co_filename)) if _defines(node, code)]
     # A closure's code cannot be compiled apart from what is around it.
     if len(found) != 1 or code.co_freevars or sum(1 for _ in ast.walk(found[0])) > MAX_NODES:
         return None
-    return Piece(function, _bare(copy.deepcopy(found[0])), lines_of(code.co_filename))
+    return EditableFunction(function, _bare(copy.deepcopy(found[0])), lines_of(code.co_filename))
 
 
 def _defines(node: ast.AST, code: CodeType) -> bool:
@@ -140,7 +142,7 @@ def _defines(node: ast.AST, code: CodeType) -> bool:
 
 
 def _bare(node: Any) -> ast.FunctionDef:
-    """Without what only the `def` line needs: decorators, defaults, annotations, the docstring."""
+    """Return a function without its decorators, defaults, annotations and docstring."""
     tree: Any = ast.copy_location(ast.parse("def your_lambda(): pass").body[0], node)
     if isinstance(node, ast.Lambda):
         tree.body = [ast.copy_location(ast.Return(node.body), node.body)]
@@ -155,7 +157,7 @@ def _bare(node: Any) -> ast.FunctionDef:
 
 
 @dataclass(frozen=True)
-class Slot:
+class NodePosition:
     """Where a node hangs in its tree."""
 
     node: ast.AST
@@ -164,16 +166,16 @@ class Slot:
     index: int | None
 
 
-def slots(holder: ast.AST) -> Iterator[Slot]:
-    """Every statement and expression that can bear on the result, parents first."""
+def positions_in(holder: ast.AST) -> Iterator[NodePosition]:
+    """Yield every statement and expression that can bear on the result, parents first."""
     for field, value in ast.iter_fields(holder):
         if field in ("annotation", "returns", "pattern", "type", "msg"):
             continue
         for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
             if isinstance(node, ast.AST) and not _is_inert(node):
                 if isinstance(node, ast.expr | ast.stmt):
-                    yield Slot(node, holder, field, index)
-                yield from slots(node)
+                    yield NodePosition(node, holder, field, index)
+                yield from positions_in(node)
 
 
 def _is_inert(node: ast.AST) -> bool:

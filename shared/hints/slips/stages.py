@@ -10,10 +10,10 @@ from shared.hints.causes.known import one_of
 from shared.hints.diagnosis import diagnose
 from shared.hints.slips import clues
 from shared.hints.slips.findings import Finding
-from shared.hints.slips.partial_fixes import Lead, leads_among
-from shared.hints.slips.pointing import of_mends, of_two
-from shared.hints.slips.program import Edit
-from shared.hints.slips.state import LIKELY, Suspect
+from shared.hints.slips.partial_fixes import PartialFix, partial_fixes_among
+from shared.hints.slips.pointing import finding_of_fixes, finding_of_pair
+from shared.hints.slips.program import CodeEdit
+from shared.hints.slips.state import LIKELY, SearchState
 from shared.hints.slips.trials import Trial
 from shared.time_limit import TooSlow
 
@@ -22,62 +22,62 @@ LIKELY_EDITS = 1.35  # they come first, and take this long only where a run is s
 OTHER_EDITS, RATING, SECOND_EDITS, ALL = 0.65, 1.15, 1.6, 1.8
 
 
-def public_findings(suspect: Suspect) -> Iterator[list[Finding]]:
-    """Ever better lists of findings, so that one stands whenever the time runs out."""
-    cases, function, pieces = suspect.cases, suspect.function, suspect.pieces
+def findings_in_stages(state: SearchState) -> Iterator[list[Finding]]:
+    """Yield ever better lists of findings, so that one stands whenever the time runs out."""
+    cases, function, editables = state.cases, state.function, state.editables
     change: list[Finding] = []
     hints: list[Finding] = []
-    if slow := [n for n in suspect.failing if suspect.before[n].error == TooSlow.__name__]:
-        hints += clues.endless_loop(pieces, cases, cases.cases[slow[0]], function)
+    if slow := [n for n in state.failing if state.before[n].error == TooSlow.__name__]:
+        hints += clues.endless_loop(editables, cases, cases.cases[slow[0]], function)
     else:
         verdict = judge(cases, cases.run(function))
         if changing := [case.case for case in verdict.cases if case.outcome.changed]:
-            change += clues.changing_line(pieces, cases, changing[0], function)
+            change += clues.changing_line(editables, cases, changing[0], function)
         others = [cause for cause in diagnose(verdict).causes if cause.name != CHANGES_AN_ARGUMENT]
-        if not suspect.failing or (others and not any(cause.is_symptom for cause in others)):
+        if not state.failing or (others and not any(cause.is_symptom for cause in others)):
             yield change
             return
         outcomes = [case.outcome for case in verdict.cases]
-        if unsteady := [*clues.unsteady(pieces, cases, outcomes, function)]:
+        if unsteady := [*clues.unsteady(editables, cases, outcomes, function)]:
             yield change + unsteady  # no edit can be judged by results that vary
             return
         if any(case.fault and case.fault.claim == NOT_A_NUMBER for case in verdict.cases):
-            hints += clues.first_nan(suspect.trace(watch_nans=True))
-    clue = [*hints, *clues.unused(pieces, cases)][:1]
+            hints += clues.first_nan(state.trace(watch_nans=True))
+    clue = [*hints, *clues.unused(editables, cases)][:1]
     yield change + clue
-    for finding in _by_editing(suspect):
+    for finding in _by_editing(state):
         yield [*change, finding]
 
 
-def _by_editing(suspect: Suspect) -> Iterator[Finding]:
-    trials = suspect.trials(LIKELY)
-    if mends := _mends(suspect, trials, LIKELY_EDITS):
-        yield of_mends(mends)
+def _by_editing(state: SearchState) -> Iterator[Finding]:
+    trials = state.trials(LIKELY)
+    if fixes := _fixes(state, trials, LIKELY_EDITS):
+        yield finding_of_fixes(fixes)
         return
-    trials += [trial for trial in suspect.trials() if trial.edit.cost > LIKELY]
-    if mends := _mends(suspect, trials, OTHER_EDITS):
-        yield of_mends(mends)
+    trials += [trial for trial in state.trials() if trial.edit.cost > LIKELY]
+    if fixes := _fixes(state, trials, OTHER_EDITS):
+        yield finding_of_fixes(fixes)
         return
-    leads = leads_among(suspect, trials, max(RATING, time.process_time() + 0.2))
-    if beside := _beside_a_mistake(suspect, leads):
+    partials = partial_fixes_among(state, trials, max(RATING, time.process_time() + 0.2))
+    if beside := _beside_a_mistake(state, partials):
         yield beside
-    elif both := _second_edits(suspect, leads):
+    elif both := _second_edits(state, partials):
         yield both
         return
-    if mends := _mends(suspect, trials, ALL):
-        yield of_mends(mends)
+    if fixes := _fixes(state, trials, ALL):
+        yield finding_of_fixes(fixes)
 
 
-def _mends(suspect: Suspect, trials: list[Trial], until: float) -> list[Edit]:
-    """The cheapest edits that make every case pass."""
+def _fixes(state: SearchState, trials: list[Trial], until: float) -> list[CodeEdit]:
+    """Return the cheapest edits that make every case pass, of those tried by the time `until`."""
     # Among thousands of unlikely edits, one will put a single word or round number right.
-    evidence = suspect.evidence(suspect.failing)
+    evidence = state.evidence(state.failing)
     max_cost = max(LIKELY, evidence + 1.75)
-    found: list[Edit] = []
+    found: list[CodeEdit] = []
     for trial in trials:
         if time.process_time() > until or trial.edit.cost > max_cost:
             break
-        if suspect.passes(trial) and suspect.passes_the_checks(trial):
+        if state.passes(trial) and state.passes_the_checks(trial):
             found.append(trial.edit)
             max_cost = trial.edit.cost
             if evidence > 1:  # otherwise the first may be luck, and its rivals get their turn
@@ -85,48 +85,48 @@ def _mends(suspect: Suspect, trials: list[Trial], until: float) -> list[Edit]:
     return found
 
 
-def _beside_a_mistake(suspect: Suspect, leads: list[Lead]) -> Finding | None:
-    """If the edits that lead to a known mistake all lead to the same one."""
-    if _raises(suspect):
+def _beside_a_mistake(state: SearchState, partials: list[PartialFix]) -> Finding | None:
+    """If the edits that partial to a known mistake all partial to the same one."""
+    if _raises(state):
         return None
-    better = [lead for lead in leads if lead.is_progress]
-    named = [(lead.edit, lead.mistake) for lead in better if lead.mistake is not None]
-    if not one_of([suspect.cases.mistakes[number] for _, number in named]):
+    better = [partial for partial in partials if partial.is_progress]
+    named = [(partial.edit, partial.mistake) for partial in better if partial.mistake is not None]
+    if not one_of([state.cases.mistakes[number] for _, number in named]):
         return None
     cheapest = [edit for edit, _ in named if edit.cost == named[0][0].cost]
-    found = of_mends(cheapest)
+    found = finding_of_fixes(cheapest)
     kind = {"either": "besides_any", "each": "besides_each"}.get(found.kind, "besides")
-    return Finding(kind, found.spots, [named[0][1]])
+    return Finding(kind, found.spans, [named[0][1]])
 
 
-def _raises(suspect: Suspect) -> bool:
+def _raises(state: SearchState) -> bool:
     """An edit that only cuts out what raises brings in a mistake of its own."""
-    return any(reading.error for reading in suspect.before)
+    return any(result.error for result in state.before)
 
 
-def _second_edits(suspect: Suspect, leads: list[Lead]) -> Finding | None:
-    if suspect.evidence(suspect.failing) < 3:
-        leads = [lead for lead in leads if lead.gained]
-    distinct: dict[float, Lead] = {}
-    for lead in leads:
-        distinct.setdefault(round(lead.closeness, 6), lead)
+def _second_edits(state: SearchState, partials: list[PartialFix]) -> Finding | None:
+    if state.evidence(state.failing) < 3:
+        partials = [partial for partial in partials if partial.gained]
+    distinct: dict[float, PartialFix] = {}
+    for partial in partials:
+        distinct.setdefault(round(partial.closeness, 6), partial)
     best = sorted(
         distinct.values(),
-        key=lambda lead: (lead.mistake is None, 0.1 * lead.edit.cost - lead.closeness),
+        key=lambda partial: (partial.mistake is None, 0.1 * partial.edit.cost - partial.closeness),
     )
-    # The few best leads are worth more second edits than the rest.
+    # The few best partials are worth more second edits than the rest.
     for max_cost, chosen in (
         (1.5, best[:6]),
         (LIKELY, best[:2]),
         (1.5, best[6:]),
         (LIKELY, best[2:]),
     ):
-        for lead in chosen:
+        for partial in chosen:
             if time.process_time() > SECOND_EDITS:
                 return None
-            with lead.edit.applied(), lead.trial.running():
-                mends = _mends(suspect, suspect.trials(max_cost), ALL)
-            if mends:
-                named = [] if lead.mistake is None or _raises(suspect) else [lead.mistake]
-                return of_two(lead.edit, mends, named)
+            with partial.edit.applied(), partial.trial.running():
+                fixes = _fixes(state, state.trials(max_cost), ALL)
+            if fixes:
+                named = [] if partial.mistake is None or _raises(state) else [partial.mistake]
+                return finding_of_pair(partial.edit, fixes, named)
     return None

@@ -18,7 +18,7 @@ from shared.feedback.observe import Function, result_of, what_counts
 from shared.feedback.tables import Table, sort_key
 from shared.feedback.unmet import Unmet
 from shared.feedback.values import is_numeric
-from shared.hints.slips.program import Edit
+from shared.hints.slips.program import CodeEdit
 from shared.time_limit import TooSlow, time_limit
 
 FIRST_RUN_SECONDS = 0.4
@@ -27,7 +27,7 @@ RIGHT = -1  # among the numbers of the known mistakes, the expected result
 
 
 @dataclass(frozen=True)
-class Reading:
+class TrialResult:
     """How one result stands to the expected one, and to those of the known mistakes."""
 
     matches: frozenset[int]
@@ -39,8 +39,8 @@ class Reading:
         return RIGHT in self.matches
 
 
-class Bench:
-    """Unlike `CaseSet.observe`, it explains no error, and does not look for changed arguments."""
+class TrialRunner:
+    """A quick caller of the answer, which explains no error and sees no changed argument."""
 
     def __init__(self, cases: CaseSet, function: Function) -> None:
         self.cases = cases
@@ -50,22 +50,23 @@ class Bench:
         self._inputs = [pickle.dumps((c.args, c.kwargs)) for c in cases.cases]
         self._targets = [_Targets(cases, number) for number in range(len(cases.cases))]
 
-    def calibrate(self) -> list[Reading]:
-        """Read the code as it is. An edit may then take a few times as long."""
-        readings = []
+    def calibrate(self) -> list[TrialResult]:
+        """Run the unedited code on each case, and let an edit take a few times as long."""
+        results = []
         for number in range(len(self.limits)):
             start = time.process_time()
-            readings.append(self.read(number))
+            results.append(self.run(number))
             self.seconds[number] = time.process_time() - start
-            if readings[-1].error == TooSlow.__name__:
+            if results[-1].error == TooSlow.__name__:
                 self.limits = [min(limit, 4 * MIN_SECONDS) for limit in self.limits]
-            elif not readings[-1].error:
+            elif not results[-1].error:
                 self.limits[number] = MIN_SECONDS + 4 * self.seconds[number]
             else:
                 self.limits[number] = 0.25 if self.cases.draws else 4 * MIN_SECONDS
-        return readings
+        return results
 
-    def read(self, number: int, patience: int = 1) -> Reading:
+    def run(self, number: int, time_factor: int = 1) -> TrialResult:
+        """Run the code as it now stands on one case, and rate its result."""
         args, kwargs = pickle.loads(self._inputs[number])
         steps = [step.fresh() for step in self.cases.cases[number].steps]
         draws = self.cases.draws
@@ -76,47 +77,51 @@ class Bench:
         try:
             with (
                 own_figures(draws),
-                time_limit(min(patience * self.limits[number], FIRST_RUN_SECONDS)),
+                time_limit(min(time_factor * self.limits[number], FIRST_RUN_SECONDS)),
             ):
                 value = result_of(answer, args, kwargs, self.cases.call)
-            return self._targets[number].reading(value)
+            return self._targets[number].result_for(value)
         except (Exception, SystemExit, TooSlow) as error:
             return self._targets[number].of_error(error)
 
 
 class Trial:
-    """One edit. It is compiled and run only as far as it is asked about."""
+    """One edit, which is compiled and run only as far as it is asked about."""
 
-    def __init__(self, bench: Bench, edit: Edit) -> None:
+    def __init__(self, runner: TrialRunner, edit: CodeEdit) -> None:
         self.edit = edit
-        self._bench = bench
+        self._runner = runner
         self._code: CodeType | None = None
-        self._readings: dict[int, Reading] = {}
+        self._results: dict[int, TrialResult] = {}
 
     @property
     def code(self) -> CodeType | None:
-        if self._code is None and not self._readings:
+        """Return the edited function's code, or None if it does not compile."""
+        if self._code is None and not self._results:
             with (
                 suppress(SyntaxError, ValueError, TypeError),
                 self.edit.applied(with_positions=False),
             ):
-                self._code = self.edit.piece.compiled()
+                self._code = self.edit.editable.compiled()
         return self._code
 
     def running(self) -> AbstractContextManager[None]:
-        return self.edit.piece.running(self.code or self.edit.piece.function.__code__)
+        """Put the edit into the live function for a block."""
+        return self.edit.editable.running(self.code or self.edit.editable.function.__code__)
 
-    def has_read(self, number: int) -> bool:
-        return number in self._readings
+    def has_run(self, number: int) -> bool:
+        """Return True if the edit has been tried on this case."""
+        return number in self._results
 
-    def read(self, number: int) -> Reading:
-        if number not in self._readings:
+    def run(self, number: int) -> TrialResult:
+        """Return how the edit does on one case, running it only the first time."""
+        if number not in self._results:
             if (code := self.code) is None:
-                self._readings[number] = Reading(frozenset(), 0.0, error="SyntaxError")
+                self._results[number] = TrialResult(frozenset(), 0.0, error="SyntaxError")
             else:
-                with self.edit.piece.running(code):
-                    self._readings[number] = self._bench.read(number)
-        return self._readings[number]
+                with self.edit.editable.running(code):
+                    self._results[number] = self._runner.run(number)
+        return self._results[number]
 
 
 class _Targets:
@@ -126,7 +131,7 @@ class _Targets:
         self.cases, self.case = cases, cases.cases[number]
         self.tolerance = cases.tolerance_of(self.case)
         self.errors: dict[str, set[int]] = {}
-        self.seen: dict[tuple[str, bytes], Reading] = {}
+        self.seen: dict[tuple[str, bytes], TrialResult] = {}
         self.form, self.parts = _flat(self._viewed(self.case.expected))
         self.expected = _joined(self.parts)
         by_form = {self.form: {RIGHT: self.expected}}
@@ -141,12 +146,12 @@ class _Targets:
             for form, vectors in by_form.items()
         }
 
-    def of_error(self, error: BaseException) -> Reading:
+    def of_error(self, error: BaseException) -> TrialResult:
         name = type(error).__name__
         key = name + str(error) if isinstance(error, Unmet) else name
-        return Reading(frozenset(self.errors.get(key, ())), 0.0, error=name)
+        return TrialResult(frozenset(self.errors.get(key, ())), 0.0, error=name)
 
-    def reading(self, value: Any) -> Reading:
+    def result_for(self, value: Any) -> TrialResult:
         form, parts = _flat(value)
         key = form, _joined(parts).round(7).tobytes()
         if key not in self.seen:
@@ -160,21 +165,21 @@ class _Targets:
                 return [measured(self.cases.view, value, self.case)]
         return value
 
-    def _rated(self, form: str, parts: list[np.ndarray]) -> Reading:
+    def _rated(self, form: str, parts: list[np.ndarray]) -> TrialResult:
         if form not in self.known:
-            return Reading(frozenset(), 0.1)
+            return TrialResult(frozenset(), 0.1)
         vector, (numbers, vectors) = _joined(parts), self.known[form]
         agrees = self.tolerance.allows(vector, vectors)
         matches = frozenset(numbers[agrees.all(axis=1)].tolist())
         if form != self.form:
-            return Reading(matches, 0.1)
+            return TrialResult(matches, 0.1)
         if RIGHT in matches:
-            return Reading(matches, 1.0)
-        return Reading(matches, _closeness(vector, self.expected, agrees[0].mean()))
+            return TrialResult(matches, 1.0)
+        return TrialResult(matches, _closeness(vector, self.expected, agrees[0].mean()))
 
 
 def _closeness(got: np.ndarray, expected: np.ndarray, share_right: float) -> float:
-    """Of a wrong result of the right form: its right entries, its distance, and its direction."""
+    """Rate a wrong result of the right form by its right entries, distance and direction."""
     got, expected = np.nan_to_num(got, nan=1e9, posinf=1e9, neginf=-1e9), np.nan_to_num(expected)
     lengths = float(np.linalg.norm(got)), float(np.linalg.norm(expected))
     distance = float(np.linalg.norm(got - expected)) / (sum(lengths) + 1e-12)
@@ -185,7 +190,7 @@ def _closeness(got: np.ndarray, expected: np.ndarray, share_right: float) -> flo
 
 
 def _flat(value: Any) -> tuple[str, list[np.ndarray]]:
-    """A plain value as its form, which holds all but its numbers, and the numbers of each part."""
+    """Split a plain value into its form, which is all but its numbers, and each part's numbers."""
     parts: list[np.ndarray] = []
 
     def form(item: Any) -> Iterator[str]:

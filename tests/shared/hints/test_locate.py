@@ -225,8 +225,8 @@ def test_a_search_changes_no_score_and_nothing_in_the_notebook(capfd):
 def test_a_settled_helper_is_left_alone():
     answer = cell("def helper(x): return x + 1\ndef answer(x): return helper(x)")
     cases = question(lambda x: x - 1, (0.123,), (4.567,))
-    assert search(answer, cases)[0]["spots"][0]["function"] == "helper"
-    assert search(answer, cases, ["helper"])[0]["spots"][0]["function"] == "answer"
+    assert search(answer, cases)[0]["spans"][0]["function"] == "helper"
+    assert search(answer, cases, ["helper"])[0]["spans"][0]["function"] == "answer"
 
 
 def test_the_line_that_changes_an_argument_is_shown():
@@ -252,7 +252,7 @@ def test_a_child_that_hangs_or_dies_costs_only_the_search(monkeypatch):
     assert search(cell("def answer(*args):\n    import os; os._exit(1)"), CASES) == []
 
 
-@pytest.mark.parametrize("found", [None, 3, [{}], [{"kind": "change", "spots": [{"line": 1}]}]])
+@pytest.mark.parametrize("found", [None, 3, [{}], [{"kind": "change", "spans": [{"line": 1}]}]])
 def test_findings_that_are_malformed_are_ignored(found):
     verdict = verdict_of(CASES, cell(written(("axis=1", "axis=0"))))
     assert diagnose(verdict, found).causes == diagnose(verdict).causes

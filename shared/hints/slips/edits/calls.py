@@ -116,7 +116,7 @@ _WORDS = [
 
 
 def call_rewrites(call: ast.Call, unused: list[str]) -> Iterator[Rewrite]:
-    """`unused` are the variables that nothing reads, one of which may have been meant for it."""
+    """Yield edits of a call. `unused` are the unread variables, which may be meant for it."""
     name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
     function = ast.unparse(call.func)
     function = function if isinstance(call.func, ast.Name | ast.Attribute) else f"({function})"
@@ -161,7 +161,7 @@ def call_rewrites(call: ast.Call, unused: list[str]) -> Iterator[Rewrite]:
 
 
 def related_words(word: str) -> list[str]:
-    """For a string that picks an option, the other options."""
+    """Return the other options for a string that picks one, such as "left" for "right"."""
     families = [family for family in map(str.split, _WORDS) if word in family]
     others = [other for family in families for other in family] + RELATIVES.get(word, [])
     return [other for other in dict.fromkeys(others) if other != word]

@@ -25,11 +25,13 @@ _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 def bracketed(node: ast.AST) -> str:
+    """Return an expression's text, in brackets unless it binds tightly without them."""
     text = ast.unparse(node)
     return text if isinstance(node, ast.Name | ast.Call | ast.Subscript) else f"({text})"
 
 
 def form_rewrites(node: ast.AST) -> Iterator[Rewrite]:
+    """Yield the edits of an expression that need no knowledge of its value."""
     match node:
         case ast.BinOp() if type(node.op) in _SIGNS:
             yield from _arithmetic(node)
@@ -98,7 +100,7 @@ def _arithmetic(node: ast.BinOp) -> Iterator[Rewrite]:
 
 
 def _moved_inside(call: ast.Call, operation: str) -> Iterator[Rewrite]:
-    """From `f(x) ** 2` to `f(x ** 2)`, and from `x.f() ** 2` to `(x ** 2).f()`."""
+    """Yield `f(x ** 2)` for `f(x) ** 2`, and `(x ** 2).f()` for `x.f() ** 2`."""
     if call.args and not isinstance(call.args[0], ast.Starred):
         inside = ast.Name(f"{bracketed(call.args[0])} {operation}")
         yield 2, ast.unparse(with_fields(call, args=[inside, *call.args[1:]]))
@@ -108,7 +110,7 @@ def _moved_inside(call: ast.Call, operation: str) -> Iterator[Rewrite]:
 
 
 def moved_outside(call: ast.Call) -> Iterator[Rewrite]:
-    """From `f(x ** 2)` to `f(x) ** 2`, and from `f(g(x))` to `g(f(x))`."""
+    """Yield `f(x) ** 2` for `f(x ** 2)`, and `g(f(x))` for `f(g(x))`."""
     inner = call.args[0] if call.args else getattr(call.func, "value", None)
 
     def around(value: ast.AST) -> ast.AST:

@@ -1,4 +1,4 @@
-"""Every small edit of a function that suits the values seen in it, each with a cost."""
+"""Gather every small edit of a function that suits the values seen in it."""
 
 import ast
 from collections import Counter
@@ -7,8 +7,8 @@ from itertools import combinations, permutations
 
 from shared.hints.slips.edits.calls import call_rewrites
 from shared.hints.slips.edits.expressions import bracketed, form_rewrites, moved_outside
-from shared.hints.slips.edits.mutations import changes, with_fields
-from shared.hints.slips.edits.repeated import twin_edits
+from shared.hints.slips.edits.mutations import mutations, with_fields
+from shared.hints.slips.edits.repeated import repeated_edits
 from shared.hints.slips.edits.statements import (
     block_edits,
     ending_edits,
@@ -17,63 +17,70 @@ from shared.hints.slips.edits.statements import (
     routine_calls,
 )
 from shared.hints.slips.edits.steps import Rewrite, missing_steps, missing_terms
-from shared.hints.slips.program import Edit, Piece, Slot, slots
-from shared.hints.slips.trace import Sketch, Trace, has_a_value
+from shared.hints.slips.program import CodeEdit, EditableFunction, NodePosition, positions_in
+from shared.hints.slips.trace import Trace, ValueSummary, has_a_value
 
 MAX_COST = 5
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda)
 
 
-def edits_of(pieces: list[Piece], trace: Trace, max_cost: float = MAX_COST) -> list[Edit]:
-    """The likeliest first."""
-    edits: list[Edit] = []
-    for piece in pieces:
-        editor = _Editor(piece, trace, max_cost)
+def edits_of(
+    editables: list[EditableFunction], trace: Trace, max_cost: float = MAX_COST
+) -> list[CodeEdit]:
+    """Return the edits of these functions that cost at most `max_cost`, cheapest first."""
+    edits: list[CodeEdit] = []
+    for editable in editables:
+        editor = _Editor(editable, trace, max_cost)
         singles = [edit for edit in editor.edits() if edit.cost <= max_cost]
-        edits += [*singles, *twin_edits(singles, editor.scopes)]
+        edits += [*singles, *repeated_edits(singles, editor.scopes)]
     return sorted((edit for edit in edits if edit.cost <= max_cost), key=lambda edit: edit.cost)
 
 
 class _Editor:
-    def __init__(self, piece: Piece, trace: Trace, max_cost: float) -> None:
-        self.piece = piece
-        self.sketches = trace.sketches
+    """The maker of one function's edits, which knows its variables and their values."""
+
+    def __init__(self, editable: EditableFunction, trace: Trace, max_cost: float) -> None:
+        self.editable = editable
+        self.summaries = trace.summaries
         self.max_cost = max_cost
-        self.slots = list(slots(piece.tree))
-        names = [slot.node for slot in self.slots if isinstance(slot.node, ast.Name)]
+        self.positions = list(positions_in(editable.tree))
+        names = [where.node for where in self.positions if isinstance(where.node, ast.Name)]
         self.reads = Counter(name.id for name in names if isinstance(name.ctx, ast.Load))
         self.writes = Counter(name.id for name in names if isinstance(name.ctx, ast.Store))
         self.scopes = dict(self._scopes())
         self.variables = self._variables()
         self.masks = {
-            bracketed(slot.node): self.sketches[slot.node]
-            for slot in self.slots
-            if slot.field == "slice"
-            and isinstance(slot.node, ast.Compare)
-            and slot.node in self.sketches
+            bracketed(where.node): self.summaries[where.node]
+            for where in self.positions
+            if where.field == "slice"
+            and isinstance(where.node, ast.Compare)
+            and where.node in self.summaries
         }
         self.unused = [name for name in self.variables if not self.reads[name]]
 
-    def edits(self) -> Iterator[Edit]:
-        for slot in self.slots:
-            if isinstance(slot.node, ast.stmt):
-                yield from self._of_statement(slot)
-            elif slot.node in self.sketches:
-                yield from self._of_expression(slot)
+    def edits(self) -> Iterator[CodeEdit]:
+        """Yield every single edit of the function, in no order."""
+        for where in self.positions:
+            if isinstance(where.node, ast.stmt):
+                yield from self._of_statement(where)
+            elif where.node in self.summaries:
+                yield from self._of_expression(where)
             else:
-                yield from self._of_target(slot)
-        yield from ending_edits(self.piece, [name for name in self.variables if self.writes[name]])
-        for parameter in self.piece.parameters:
-            if self.reads[parameter.arg] > 1 and parameter in self.sketches:
-                for cost, text in missing_steps(parameter.arg, self.sketches[parameter]):
+                yield from self._of_target(where)
+        yield from ending_edits(
+            self.editable, [name for name in self.variables if self.writes[name]]
+        )
+        for parameter in self.editable.parameters:
+            if self.reads[parameter.arg] > 1 and parameter in self.summaries:
+                for cost, text in missing_steps(parameter.arg, self.summaries[parameter]):
                     if cost < 4:
-                        yield opening_edit(self.piece, cost, parameter, text)
+                        yield opening_edit(self.editable, cost, parameter, text)
 
     def _scopes(self) -> Iterator[tuple[str, tuple[int, float]]]:
-        """The lines on which each local name can be used, roughly."""
+        """Yield each local name with the lines on which it can be used, roughly."""
         spans: dict[str, tuple[int, float]] = {}
         inner: dict[ast.AST, ast.expr] = {}
-        for node in ast.walk(self.piece.tree):
+        for node in ast.walk(self.editable.tree):
             if isinstance(node, _COMPREHENSIONS):
                 inner |= dict.fromkeys(ast.walk(node), node)
             is_stored = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
@@ -86,19 +93,19 @@ class _Editor:
                 spans[name] = min(first, before[0]), max(last, before[1])
         yield from spans.items()
 
-    def _variables(self) -> dict[str, Sketch]:
-        """Those that got a value. One that comes of unpacking and is never read has no kind."""
-        found = {p.arg: self.sketches[p] for p in self.piece.parameters if p in self.sketches}
-        for slot in self.slots:
-            if isinstance(node := slot.node, ast.Name) and node.id in self.scopes:
-                is_assigned = isinstance(slot.holder, ast.Assign) and slot.field == "targets"
-                source = getattr(slot.holder, "value", node) if is_assigned else node
-                if source in self.sketches:
-                    found.setdefault(node.id, self.sketches[source])
+    def _variables(self) -> dict[str, ValueSummary]:
+        """Return a summary of each variable's value. One that is unpacked and unread has no kind."""
+        found = {p.arg: self.summaries[p] for p in self.editable.parameters if p in self.summaries}
+        for where in self.positions:
+            if isinstance(node := where.node, ast.Name) and node.id in self.scopes:
+                is_assigned = isinstance(where.holder, ast.Assign) and where.field == "targets"
+                source = getattr(where.holder, "value", node) if is_assigned else node
+                if source in self.summaries:
+                    found.setdefault(node.id, self.summaries[source])
         unread = [name for name in self.scopes if not self.reads[name] and name != "_"]
-        return dict.fromkeys(unread, Sketch("")) | found
+        return dict.fromkeys(unread, ValueSummary("")) | found
 
-    def _visible(self, node: ast.AST) -> dict[str, Sketch]:
+    def _visible(self, node: ast.AST) -> dict[str, ValueSummary]:
         line = getattr(node, "lineno", 0)
         return {
             name: value
@@ -106,22 +113,26 @@ class _Editor:
             if self.scopes[name][0] <= line <= self.scopes[name][1]
         }
 
-    def _edit(self, slot: Slot, cost: float, new: object, focus: ast.AST | None = None) -> Edit:
-        return Edit(self.piece, cost, focus or slot.node, slot.holder, slot.field, slot.index, new)
+    def _edit(
+        self, where: NodePosition, cost: float, new: object, focus: ast.AST | None = None
+    ) -> CodeEdit:
+        return CodeEdit(
+            self.editable, cost, focus or where.node, where.holder, where.field, where.index, new
+        )
 
-    def _of_expression(self, slot: Slot) -> Iterator[Edit]:
-        node = slot.node
+    def _of_expression(self, where: NodePosition) -> Iterator[CodeEdit]:
+        node = where.node
         costs: dict[str, float] = {}
-        for cost, text in self._rewrites(slot):
+        for cost, text in self._rewrites(where):
             costs[text] = min(cost, costs.get(text, cost))
         costs.pop(ast.unparse(node), None)
-        yield from (self._edit(slot, cost, text) for text, cost in costs.items())
+        yield from (self._edit(where, cost, text) for text, cost in costs.items())
 
-    def _rewrites(self, slot: Slot) -> Iterator[Rewrite]:
-        node, value = slot.node, self.sketches[slot.node]
-        is_called = slot.field == "func"
-        for changed in changes(node):
-            if self.sketches.get(changed, value).kind != "callable":  # as the `np` of `np.sum(x)`
+    def _rewrites(self, where: NodePosition) -> Iterator[Rewrite]:
+        node, value = where.node, self.summaries[where.node]
+        is_called = where.field == "func"
+        for changed in mutations(node):
+            if self.summaries.get(changed, value).kind != "callable":  # as the `np` of `np.sum(x)`
                 yield 1, ast.unparse(changed)
         yield from form_rewrites(node)
         visible = self._visible(node)
@@ -132,7 +143,7 @@ class _Editor:
             yield 2, f"{ast.unparse(node)}()"
         yield from self._other_names(node, value, visible)
         yield from _by_position(node, visible)
-        if isinstance(node, ast.Constant) or isinstance(slot.holder, ast.Expr):
+        if isinstance(node, ast.Constant) or isinstance(where.holder, ast.Expr):
             return
         if isinstance(node, ast.Name) and self._only_passes_on(node.id):
             return  # the steps are tried where it is set
@@ -146,17 +157,19 @@ class _Editor:
                     yield max(2, cost - 1) if is_unused else cost, text
 
     def _only_passes_on(self, name: str) -> bool:
-        """Whether it is assigned once and read once."""
-        targets = [getattr(slot.node, "id", "") for slot in self.slots if slot.field == "targets"]
-        is_parameter = any(parameter.arg == name for parameter in self.piece.parameters)
+        """Return True if a local name is assigned once and read once."""
+        targets = [
+            getattr(where.node, "id", "") for where in self.positions if where.field == "targets"
+        ]
+        is_parameter = any(parameter.arg == name for parameter in self.editable.parameters)
         return (
             self.reads[name] == self.writes[name] == targets.count(name) == 1 and not is_parameter
         )
 
     def _other_names(
-        self, node: ast.AST, value: Sketch, visible: dict[str, Sketch]
+        self, node: ast.AST, value: ValueSummary, visible: dict[str, ValueSummary]
     ) -> Iterator[Rewrite]:
-        """A variable in the place of a name, of a constant, or of a whole expression."""
+        """Yield each variable that could stand for a name, a constant or a whole expression."""
         is_name = isinstance(node, ast.Name)
         if is_name and value.kind == "callable" and getattr(node, "id", "") not in self.scopes:
             return
@@ -172,43 +185,43 @@ class _Editor:
             if value.is_scalar and value.dtype == "i" and other.shape:
                 yield 3, f"len({name})"
 
-    def _of_target(self, slot: Slot) -> Iterator[Edit]:
-        """Of what is assigned to: the order of unpacked names, or which variable is set."""
-        node = slot.node
+    def _of_target(self, where: NodePosition) -> Iterator[CodeEdit]:
+        """Yield edits of what is assigned to: the order of unpacked names, or which one is set."""
+        node = where.node
         if has_a_value(node) or not isinstance(getattr(node, "ctx", None), ast.Store):
             return
         if isinstance(node, ast.Tuple) and len(node.elts) <= 3:
             for order in list(permutations(node.elts))[1:]:
-                yield self._edit(slot, 1, with_fields(node, elts=list(order)))
-        elif isinstance(node, ast.Name) and isinstance(slot.holder, ast.Assign | ast.AugAssign):
-            kind = self.variables.get(node.id, Sketch("")).kind
+                yield self._edit(where, 1, with_fields(node, elts=list(order)))
+        elif isinstance(node, ast.Name) and isinstance(where.holder, ast.Assign | ast.AugAssign):
+            kind = self.variables.get(node.id, ValueSummary("")).kind
             for name, other in self._visible(node).items():
                 if name != node.id and other.kind == kind:
-                    yield self._edit(slot, 3, with_fields(node, id=name), slot.holder)
+                    yield self._edit(where, 3, with_fields(node, id=name), where.holder)
 
-    def _of_statement(self, slot: Slot) -> Iterator[Edit]:
-        node = slot.node
-        if slot.index == 0:
+    def _of_statement(self, where: NodePosition) -> Iterator[CodeEdit]:
+        node = where.node
+        if where.index == 0:
             routines = routine_calls(self.variables)
-            yield from block_edits(self.piece, slot.holder, slot.field, routines)
+            yield from block_edits(self.editable, where.holder, where.field, routines)
         if hasattr(node, "body"):
             return
-        for changed in changes(node):
-            yield self._edit(slot, 1, ast.copy_location(changed, node))
+        for changed in mutations(node):
+            yield self._edit(where, 1, ast.copy_location(changed, node))
         # Two names that are mixed up throughout the statement.
-        used = [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and n in self.sketches]
+        used = [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and n in self.summaries]
         counts = Counter(name for name in used if name in self.variables)
         kinds = {name: self.variables[name].kind for name in self._visible(node)}
         for first, second in combinations(counts, 2):
             if kinds.get(first) == kinds.get(second):
-                yield self._edit(slot, 2, exchanged(node, first, second, both_ways=True))
+                yield self._edit(where, 2, exchanged(node, first, second, both_ways=True))
         for first in (name for name, count in counts.items() if count > 1):
             for second in (name for name in kinds if kinds[name] == kinds.get(first)):
-                yield self._edit(slot, 2, exchanged(node, first, second, both_ways=False))
+                yield self._edit(where, 2, exchanged(node, first, second, both_ways=False))
 
 
-def _by_position(node: ast.AST, visible: dict[str, Sketch]) -> Iterator[Rewrite]:
-    """Every position in place of those written out, and one position in place of any."""
+def _by_position(node: ast.AST, visible: dict[str, ValueSummary]) -> Iterator[Rewrite]:
+    """Yield edits that use every position for a written-out list, or one position for `in`."""
     for name, value in visible.items():
         match node:
             case ast.Tuple([ast.Constant(0), *_]) | ast.List([ast.Constant(0), *_]) if value.shape:

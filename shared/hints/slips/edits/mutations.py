@@ -1,8 +1,8 @@
-"""The smallest changes to one node of a syntax tree.
+"""Make the smallest changes to one node of a syntax tree.
 
-Made to a right answer, they are the audit's mutants. Made to a wrong one, they are the first
-edits that the search for a slip tries. Questions name mutants by their text in `equivalent`, so
-a new kind of change belongs in `edits`, not here.
+Made to a right answer, they are the audit's mutants. Made to a wrong one, they are the first edits
+that the search tries. Questions name mutants by their text in `equivalent`, so a new kind of edit
+belongs in another file of this package.
 """
 
 import ast
@@ -41,7 +41,8 @@ _NEUTRAL_CALLS = {"float", "int", "bool", "list", "tuple", "asarray", "item", "t
 NEUTRAL_KEYWORDS = {"strict", "dtype"}
 
 
-def changes(node: ast.AST) -> Iterator[ast.AST]:
+def mutations(node: ast.AST) -> Iterator[ast.AST]:
+    """Yield each node that differs from `node` by one operator, constant, call or keyword."""
     match node:
         case ast.BinOp() | ast.BoolOp() | ast.AugAssign():
             for operator in _OPERATORS.get(type(node.op), []):
@@ -84,6 +85,7 @@ def _call_changes(call: ast.Call) -> Iterator[ast.AST]:
 
 
 def with_fields(node: ast.AST, **fields: object) -> Any:
+    """Return a shallow copy of a node with these fields replaced."""
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed

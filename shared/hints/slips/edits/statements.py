@@ -7,21 +7,23 @@ from contextlib import suppress
 from typing import Any
 
 from shared.hints.slips.edits.mutations import with_fields
-from shared.hints.slips.program import Edit, Piece
-from shared.hints.slips.trace import Sketch
+from shared.hints.slips.program import CodeEdit, EditableFunction
+from shared.hints.slips.trace import ValueSummary
 
 Block = list[ast.stmt]
 _COMPOUND = (ast.For, ast.While, ast.If, ast.With)
 
 
-def block_edits(piece: Piece, holder: ast.AST, field: str, routines: list[str]) -> Iterator[Edit]:
-    """`routines` are calls, such as `optimizer.step()`, that the block may be missing."""
+def block_edits(
+    editable: EditableFunction, holder: ast.AST, field: str, routines: list[str]
+) -> Iterator[CodeEdit]:
+    """Yield edits of one block. `routines` are calls, such as `optimizer.step()`, it may lack."""
     block: Block = getattr(holder, field)
     for at, statement in enumerate(block):
         before, after = block[:at], block[at + 1 :]
 
-        def edit(cost: float, focus: ast.AST, new: Block, verb: str = "change") -> Edit:
-            return Edit(piece, cost, focus, holder, field, None, new, verb)
+        def edit(cost: float, focus: ast.AST, new: Block, verb: str = "change") -> CodeEdit:
+            return CodeEdit(editable, cost, focus, holder, field, None, new, verb)
 
         for cost, others in _replacements(statement):
             yield edit(cost, statement, [*before, *others, *after])
@@ -71,7 +73,7 @@ def _are_alike_assignments(first: ast.stmt, second: ast.stmt) -> bool:
 
 
 def _joined(first: ast.stmt, second: ast.stmt) -> ast.stmt | None:
-    """A line that starts with a sign was meant to go on from the line above."""
+    """Return two statements as one, if the second starts with a sign and so continues the first."""
     match first, second:
         case ast.Assign() | ast.AugAssign() | ast.Return(), ast.Expr(ast.UnaryOp() | ast.BinOp()):
             return _statement(f"{ast.unparse(first)} + {ast.unparse(second)}", first)
@@ -79,7 +81,7 @@ def _joined(first: ast.stmt, second: ast.stmt) -> ast.stmt | None:
 
 
 def _with_its_own_counter(inner: ast.stmt, outer: ast.stmt) -> ast.stmt | None:
-    """A loop that counts with the variable of the loop around it."""
+    """Return an inner loop with a new variable, if it counts with that of the loop around it."""
     match inner, outer:
         case ast.For(target=ast.Name(id=name)), ast.For() if name in ast.unparse(outer.target):
             apart = exchanged(inner, name, f"_{name}", both_ways=False)
@@ -145,7 +147,7 @@ def _replacements(old: ast.stmt) -> Iterator[tuple[float, Block]]:
 
 
 def _without_else(branches: ast.If) -> tuple[Any, Block]:
-    """A chain of `if` and `elif`, and the body of the `else` that ends it."""
+    """Split a chain of `if` and `elif` from the body of the `else` that ends it."""
     match branches.orelse:
         case [ast.If() as rest]:
             kept, otherwise = _without_else(rest)
@@ -153,23 +155,25 @@ def _without_else(branches: ast.If) -> tuple[Any, Block]:
     return with_fields(branches, orelse=[]), branches.orelse
 
 
-def ending_edits(piece: Piece, variables: list[str]) -> Iterator[Edit]:
-    """Add the `return` that a function lacks."""
-    body = piece.tree.body
+def ending_edits(editable: EditableFunction, variables: list[str]) -> Iterator[CodeEdit]:
+    """Yield edits that add the `return` which a function lacks."""
+    body = editable.tree.body
     if not isinstance(body[-1], ast.Return):
-        for name in [*reversed(variables), *(p.arg for p in piece.parameters[:1])]:
+        for name in [*reversed(variables), *(p.arg for p in editable.parameters[:1])]:
             new = [*body, _statement(f"return {name}", body[-1])]
-            yield Edit(piece, 2, body[-1], piece.tree, "body", None, new, "add")
+            yield CodeEdit(editable, 2, body[-1], editable.tree, "body", None, new, "add")
 
 
-def opening_edit(piece: Piece, cost: float, parameter: ast.arg, text: str) -> Edit:
-    """Prepare a parameter once, for all its uses."""
-    new = [_statement(f"{parameter.arg} = {text}", parameter), *piece.tree.body]
-    return Edit(piece, cost, parameter, piece.tree, "body", None, new, "prepare")
+def opening_edit(
+    editable: EditableFunction, cost: float, parameter: ast.arg, text: str
+) -> CodeEdit:
+    """Return the edit that sets a parameter to `text` before all its uses."""
+    new = [_statement(f"{parameter.arg} = {text}", parameter), *editable.tree.body]
+    return CodeEdit(editable, cost, parameter, editable.tree, "body", None, new, "prepare")
 
 
 def exchanged(statement: ast.AST, first: str, second: str, both_ways: bool) -> ast.AST:
-    """A copy in which each use of `first` is of `second`, and maybe the reverse."""
+    """Return a copy of a statement that reads `second` for `first`, and maybe the reverse."""
     names = {first: second, second: first} if both_ways else {first: second}
     changed = copy.deepcopy(statement)
     for node in ast.walk(changed):
@@ -178,7 +182,8 @@ def exchanged(statement: ast.AST, first: str, second: str, both_ways: bool) -> a
     return changed
 
 
-def routine_calls(variables: dict[str, Sketch]) -> list[str]:
+def routine_calls(variables: dict[str, ValueSummary]) -> list[str]:
+    """Return the calls, such as `optimizer.zero_grad()`, that these variables allow."""
     return [f"{name}.{method}()" for name, value in variables.items() for method in value.methods]
 
 

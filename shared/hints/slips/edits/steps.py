@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from shared.hints.slips.trace import Sketch
+from shared.hints.slips.trace import ValueSummary
 
 Rewrite = tuple[float, str]
 WRAPPING = 0.5  # what an added step costs beyond a change of the same rank, as there are so many
@@ -76,14 +76,14 @@ _BY_KIND = {
 }
 
 
-def missing_steps(text: str, value: Sketch) -> Iterator[Rewrite]:
-    """`text` is in brackets already."""
+def missing_steps(text: str, value: ValueSummary) -> Iterator[Rewrite]:
+    """Yield the expression `text`, which is in brackets, within each step that suits its value."""
     for table in _tables_for(value):
         for cost, templates in table.items():
             yield from ((cost + WRAPPING, template.replace("{}", text)) for template in templates)
 
 
-def _tables_for(value: Sketch) -> Iterator[dict[int, list[str]]]:
+def _tables_for(value: ValueSummary) -> Iterator[dict[int, list[str]]]:
     yield _BY_KIND.get(value.kind, {})
     if not value.is_numeric:
         return
@@ -99,8 +99,10 @@ def _tables_for(value: Sketch) -> Iterator[dict[int, list[str]]]:
     yield _WHOLE_ARRAYS if value.dtype == "i" else {3: ["{} == 1"], 4: ["{}.astype(int)"]}
 
 
-def missing_terms(text: str, value: Sketch, name: str, other: Sketch) -> Iterator[Rewrite]:
-    """Bring in the variable `name`, which holds `other`."""
+def missing_terms(
+    text: str, value: ValueSummary, name: str, other: ValueSummary
+) -> Iterator[Rewrite]:
+    """Yield the expression `text` combined with the variable `name`, which holds `other`."""
     if other.dtype == "b" and other.shape and value.shape[:1] == other.shape[:1]:
         rows = f"_np.array({text})" if value.kind == "list" else text
         yield from ((2.5, f"{rows}[{name}]"), (4, f"{rows}[~{name}]"))
