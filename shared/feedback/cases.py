@@ -149,7 +149,7 @@ class CaseSet:
 
     @classmethod
     def from_json(cls, data: dict[str, Any], checks: Mapping[str, Function]) -> "CaseSet":
-        """Read a set from one of our own files. `checks` has the functions of checks.py, by name."""
+        """Read a set from one of our own files. `checks` has the names of checks.py."""
         return cls(
             question=data["question"],
             call=data["call"] and {**EFFECTS, **checks}[data["call"]],

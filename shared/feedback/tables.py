@@ -85,7 +85,7 @@ def _cell(value: Any) -> Any:
         left, right = (str(_cell(end)).removesuffix(".0") for end in (value.left, value.right))
         opening, closing = "[" if value.closed_left else "(", "]" if value.closed_right else ")"
         return f"{opening}{left}, {right}{closing}"
-    if isinstance(value, np.bool_ | np.integer | np.floating):
+    if isinstance(value, np.bool_):
         return value.item()
     if isinstance(value, numbers.Real | Decimal) and type(value) not in (bool, int):
         return int(value) if isinstance(value, numbers.Integral) else float(value)

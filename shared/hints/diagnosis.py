@@ -17,7 +17,7 @@ from shared.hints.causes.patterns import value_cause
 from shared.hints.fallback import advice_without_a_cause
 from shared.hints.slips.findings import LOCATED, Finding, read_findings
 
-_TWO_SLIPS = "There seem to be two slips. With one of them mended, this would remain:"
+_TWO_SLIPS = "Your code may have two slips. Is this one of them?"
 
 
 @dataclass(frozen=True)

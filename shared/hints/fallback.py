@@ -26,12 +26,12 @@ def advice_without_a_cause(verdict: Verdict) -> Iterator[str]:
             if len(parts) == len(verdict.cases) and all(part.is_right for part in parts)
         ]
         if 0 < len(right) <= MAX_NAMED:
-            yield f"Right on every case: {', '.join(right)}."
+            yield f"These parts of your result are right on every case: {', '.join(right)}."
     is_about_values = any(case.has_form or _has_wrong_length(case) for case in failed)
     is_few = 2 * len(failed) < len(verdict.cases) and len(failed) <= MAX_NAMED
     if is_few and not verdict.cases[0].fault:
-        names = " and ".join(f'"{case.case.name}"' for case in failed)
-        yield f"Only {names} went wrong. What is special there, and where does your code meet it?"
+        names = ", ".join(f'"{case.case.name}"' for case in failed)
+        yield f"It fails only on {names}. What is special there, and where does your code meet it?"
     elif is_about_values and not cases.referee:
         yield "No cause was found. Is your method the one that the question states, step for step?"
         if cases.hint:

@@ -28,7 +28,7 @@ class AxisReader:
         self._met: dict[float, Any] = {}
 
     def read(self, positions: Sequence[float], near: bool = False) -> list[Any]:
-        """Return positions as dates, as categories if all are at or `near` named ticks, or as is."""
+        """Return positions as dates, as categories if all are at named ticks, or as numbers."""
         if self.has_dates:
             return [self._date(position) for position in positions]
         if ticks := self.nearest(positions, near):
@@ -46,7 +46,7 @@ class AxisReader:
         return list(ticks[gaps.argmin(axis=1)]) if (gaps.min(axis=1) < reach).all() else []
 
     def cell_labels(self, centres: list[float]) -> tuple[str, bool]:
-        """Return what the axis shows for an image's cells, and whether someone chose the ticks."""
+        """Return what the axis shows for an image's cells, and whether the ticks were chosen."""
         if ticks := self.nearest(centres, near=False):
             return _joined([self.ticks[tick] for tick in ticks]), True
         positions = self.axis.get_majorticklocs()

@@ -204,8 +204,8 @@ KINDS = {
         r"|convert an array of size 1|object too deep",
     ),
     "nothing_there": ErrorKind(
-        "This line takes something from a collection that is empty on this input. What should "
-        "your function do when nothing is left?",
+        "This line takes something from a collection that is empty on this input. Should it be "
+        "empty here, and if so, what should your function do?",
         r"empty sequence|iterable argument is empty|zero-size array|from (an )?empty|with size 0"
         r"|at least one array|non-empty (list of Tensors|TensorList)|0 sample\(s\)",
     ),

@@ -30,7 +30,7 @@ def error_cause(verdicts: list[CaseVerdict]) -> Cause | None:
         return Cause(REJECTED, "", is_symptom=True)
     name = _kind_of_error(outcome)
     meaning = KINDS[name].meaning
-    unseen = f"About the line that raised it, which is not shown: {meaning}"
+    unseen = f"The line that raised it is not shown. What that error means: {meaning}"
     return Cause(name, meaning, hidden_statement=unseen, is_symptom=KINDS[name].is_symptom)
 
 

@@ -16,7 +16,11 @@ from shared.hints.cause import Cause
 from shared.hints.causes.known import is_distinctive
 from shared.hints.causes.parts import ResultPart, Words, described, parts_wrong_on_every_failure
 
+MIN_ROUND_CASES = 3  # to bear a description out, where one distinctive result would do
 _CLOSE = Tolerance(1e-3, 1e-4)
+# A type is simply seen, and labels or a whole table of values do not agree by chance.
+_NEVER_BY_CHANCE = {"part_is_none", "returns_a_function", "spare_index_level"}
+_NEVER_BY_CHANCE |= {"rows_out_of_order", "wrong_labels"}
 
 
 def form_cause(cases: CaseSet, verdicts: list[CaseVerdict]) -> Cause | None:
@@ -47,11 +51,12 @@ def form_cause(cases: CaseSet, verdicts: list[CaseVerdict]) -> Cause | None:
 
 
 def _is_no_accident(name: str, wrong: list[ResultPart]) -> bool:
-    if name in ("part_is_none", "returns_a_function", "position_for_item"):
-        return True
-    if name in ("spare_index_level", "rows_out_of_order", "wrong_labels"):
-        return True  # labels do not agree by chance, and nor does a whole table of values
-    return len(wrong) > 1 or is_distinctive(wrong[0].expected)
+    """Return True if a description that holds on these parts could hardly hold by chance."""
+    return (
+        name in _NEVER_BY_CHANCE
+        or len(wrong) >= MIN_ROUND_CASES
+        or any(is_distinctive(part.expected) for part in wrong)
+    )
 
 
 def _agree(got: Any, expected: Any) -> bool:

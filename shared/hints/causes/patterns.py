@@ -24,6 +24,7 @@ from shared.hints.causes.parts import (
 Array = np.ndarray
 Pair = tuple[Array, Array]  # got, expected
 Found = tuple[str, Words]  # a cause's name, and what is said of the result
+MIN_ROUND_VALUES = 4  # to bear a relation out, where one unround value would do
 _CLOSE = Tolerance(3e-4, 3e-5)
 
 # What the expected values must go through to become the student's.
@@ -86,42 +87,34 @@ def _where_it_fails(text: str) -> str:
 
 
 def _patterns(wrong: list[ResultPart], right: list[ResultPart]) -> Iterator[Found]:
-    """Yield each relation that holds between the wrong parts and their expected values."""
+    """Yield each relation that holds for all the wrong parts, on enough values to be no chance."""
     pairs = [(np.asarray(p.got, float), np.asarray(p.expected, float)) for p in wrong]
     if any((~np.isfinite(got) & np.isfinite(expected)).any() for got, expected in pairs):
         return
+    # Numbers that are nearly right are no evidence: any relation that leaves them alone would fit.
+    missed = np.concatenate([e[~_CLOSE.allows(g, e)].ravel() for g, e in pairs])
+    distinct = np.unique(np.abs(missed).round(4))
+    unround = sum(is_distinctive(float(number)) for number in distinct)
     # What passes is evidence too: a result that is always negated passes only where it is 0.
     passing = [np.asarray(part.expected, float) for part in right if are_comparable(part)]
-    sizes = np.concatenate([np.abs(e[~_CLOSE.allows(g, e)]).ravel() for g, e in pairs])
-    has_two_values = len(np.unique(sizes.round(4))) >= 2
-    is_distinctive_once = any(is_distinctive(expected) for _, expected in pairs)
-    varies = len({got.round(6).tobytes() for got, _ in pairs}) > 1 or np.ptp(pairs[0][0]) > 0
-    differ = has_two_values or len({expected.round(6).tobytes() for _, expected in pairs}) > 1
-    # Where the numbers are nearly right, every transform that leaves them alone would fit.
-    for name, (transform, words) in _TRANSFORMS.items() if sizes.size else ():
+    varies = len(np.unique(np.concatenate([got.round(6).ravel() for got, _ in pairs]))) > 1
+    for name, (transform, words) in _TRANSFORMS.items():
         fits = all(_close(got, transform(expected)) for got, expected in pairs)
         fits_the_rest = all(_close(value, transform(value)) for value in passing)
-        if name == "whole_numbers" and not (varies and any(got.any() for got, _ in pairs)):
-            continue
-        if fits and (is_distinctive_once or (differ and fits_the_rest)):
+        is_clear = unround or (len(missed) >= MIN_ROUND_VALUES and fits_the_rest)
+        if fits and is_clear and (varies or name != "whole_numbers"):
             yield name, words
     is_rounded = any(_is_rounded(pairs, digits) for digits in range(1, 5))
-    if is_rounded and is_distinctive_once and len({got.tobytes() for got, _ in pairs}) > 1:
+    if is_rounded and varies and any(is_distinctive(expected) for _, expected in pairs):
         yield "rounded", ("is the right one, rounded", "Does the docstring ask for any rounding?")
-    if (
-        len(pairs) > 2
-        and not right
-        and all(_close(got.ravel(), pairs[0][0].flat[0]) for got, _ in pairs)
-    ):
+    if len(pairs) > 2 and not right and not varies and pairs[0][0].size:
         value = show(pairs[0][0].flat[0], 4)
-        yield (
-            "constant_result",
-            (f"is {value} throughout, on every case", "Where is the input lost?"),
-        )
-    if has_two_values:
-        by_size = is_distinctive_once or not right  # round numbers are often such a ratio apart
-        yield from _scalings(pairs, [part.case for part in wrong] if by_size else [])
-    if is_distinctive_once:
+        words = f"is {value} throughout, on every case", "Where is the input lost?"
+        yield "constant_result", words
+    # A factor or an offset is fitted to one value, so it takes others to bear it out.
+    if unround >= 2 or len(distinct) >= MIN_ROUND_VALUES:
+        yield from _scalings(pairs, [part.case for part in wrong])
+    if unround or len(missed) >= MIN_ROUND_VALUES:
         yield from _by_rows(pairs)
 
 
@@ -147,7 +140,7 @@ def _scalings(pairs: list[Pair], cases: list[RecordedCase]) -> Iterator[Found]:
     if np.isfinite(factors).all():
         if _close(factors / factors[0], 1):
             times = f"is {show(factors[0], 4)} times the right one"
-            yield "constant_factor", (f"{times}", "Which factor is missing, or extra?")
+            yield "constant_factor", (times, "Which factor is missing, or extra?")
         for name, formula, words in _SIZE_FACTORS if len(cases) > 1 else []:
             if all(_is_of_a_size(f, formula, c) for f, c in zip(factors, cases, strict=True)):
                 yield name, words

@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NoReturn
 
-CPU_SECONDS = 1.9
+CPU_SECONDS = 2
 WALL_SECONDS = 5.0  # for a busy machine, and for code that sleeps
 MAX_BYTES = 900_000
 
 
 def can_fork() -> bool:
     """Return True if this system can copy a process, as Windows cannot."""
-    return hasattr(os, "fork") and hasattr(signal, "setitimer")
+    return hasattr(os, "fork")
 
 
 def last_from_child(work: Callable[[], Iterable[Any]]) -> Any:
@@ -57,9 +57,10 @@ def _read(descriptor: int) -> bytes:
 
 def _be_the_child(work: Callable[[], Iterable[Any]], writing: int) -> NoReturn:
     try:
-        # Unlike `time_limit`, this signal ends the process even inside compiled code.
-        signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
+        import resource  # Windows has none
+
+        # Unlike `time_limit`, this ends the process even inside compiled code.
+        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
         with open(os.devnull, "r+") as nowhere, open(writing, "w", closefd=False) as pipe:
             _isolate(nowhere)
             for value in work():

@@ -112,6 +112,7 @@ def read_findings(found: Any, known_mistakes: int) -> list[Finding]:
 
 
 LOCATED = "located_slip"
+_THAT_MISTAKE = "your code gives exactly that mistake's results"
 # By kind of finding: the name of the cause, and what is said above the student's line.
 SENTENCES = {
     "change": (LOCATED, "With a small change to {it}, your code {effect}:"),
@@ -134,18 +135,15 @@ SENTENCES = {
     "exchange": (LOCATED, "With a small change to this line and the next, your code {effect}:"),
     "besides": (
         LOCATED,
-        "More remains: your results are exactly those of that mistake only after a small change to "
-        "{it}.",
+        f"The other may be in {{it}}. With a small change there, {_THAT_MISTAKE}:",
     ),
     "besides_any": (
         LOCATED,
-        "More remains: your results are exactly those of that mistake only after a small change in "
-        "any one of these places.",
+        f"The other may be in one of these places. With a small change in any, {_THAT_MISTAKE}:",
     ),
     "besides_each": (
         LOCATED,
-        "More remains: your results are exactly those of that mistake only after the same small "
-        "change in each marked place.",
+        f"The other may be in the marked places. With the same change in each, {_THAT_MISTAKE}:",
     ),
     "unused_argument": (
         "unused_argument",

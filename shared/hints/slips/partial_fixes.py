@@ -1,4 +1,4 @@
-"""Edits that do not mend an answer, but get somewhere: the signs of two slips at once."""
+"""Rate the edits that do not mend an answer, but get somewhere: the signs of two slips."""
 
 import ast
 import math
@@ -16,6 +16,8 @@ from shared.hints.slips.trials import RIGHT, Trial, TrialResult
 
 @dataclass(frozen=True)
 class PartialFix:
+    """An edit that changes the results for the better, or into those of a known mistake."""
+
     trial: Trial
     closeness: float
     mistake: int | None  # the known one whose results it gives on every case
@@ -28,7 +30,7 @@ class PartialFix:
 
 
 def partial_fixes_among(state: SearchState, trials: list[Trial], until: float) -> list[PartialFix]:
-    """Of the trials that have met the first case, the most promising there are rated first."""
+    """Rate the trials that have met the first case, best there first, until the time `until`."""
     first, before = state.order[0], state.before
 
     def is_marked(trial: Trial) -> bool:
@@ -72,6 +74,7 @@ def _gained(before: list[TrialResult], after: list[TrialResult]) -> list[int]:
 
 
 def _mistake(state: SearchState, trial: Trial, results: list[TrialResult]) -> int | None:
+    """Return the number of the known mistake whose results the edit gives, unless by chance."""
     known = state.cases.mistakes
     fitting = frozenset.intersection(*(result.matches for result in results)) - {RIGHT}
     fitting -= frozenset.intersection(*(result.matches for result in state.before))
@@ -93,7 +96,7 @@ def _has_numbers(value: object) -> bool:
 
 
 def _mutes(state: SearchState, edit: CodeEdit) -> bool:
-    """Whether the edit cuts a term out, or leaves a variable with no effect on the result.
+    """Return True if the edit cuts a term out, or leaves a variable with no effect.
 
     That can remove the student's slip, and put a mistake of our own making in its place.
     """
@@ -118,7 +121,7 @@ def _local_reads(edit: CodeEdit) -> Counter[str]:
 
 
 def _sources_of_the_result(edit: CodeEdit) -> set[str]:
-    """The names that are returned, and those of each statement that may change one of them."""
+    """Return the names that are returned, and those of each statement that may change one."""
     returns = (node for node in ast.walk(edit.editable.tree) if isinstance(node, ast.Return))
     sources = {name for node in returns for name in _names(node)}
     for statement in reversed(edit.editable.tree.body):
@@ -129,7 +132,7 @@ def _sources_of_the_result(edit: CodeEdit) -> set[str]:
 
 
 def _may_change_its_names(node: ast.AST) -> bool:
-    """A target of an assignment does, and so does a call such as `found.append(x)`."""
+    """Return True for an assignment's target, or for a call such as `found.append(x)`."""
     return isinstance(node, ast.Expr) or isinstance(getattr(node, "ctx", None), ast.Store)
 
 
@@ -138,7 +141,7 @@ def _names(tree: ast.AST) -> set[str]:
 
 
 def _idle_variables(state: SearchState) -> set[str]:
-    """Those that can be given other numbers, and no case notices."""
+    """Return the variables that can be given other numbers without any case noticing."""
     numbers = [number for number in state.order if state.is_quick(number)]
 
     def rating(number: int) -> float:

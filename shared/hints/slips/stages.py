@@ -1,4 +1,4 @@
-"""Decide which edits to try in the time there is, and what their results show."""
+"""Decide which edits to try in the time there is: likely ones, other ones, then pairs."""
 
 import time
 from collections.abc import Iterator
@@ -86,7 +86,7 @@ def _fixes(state: SearchState, trials: list[Trial], until: float) -> list[CodeEd
 
 
 def _beside_a_mistake(state: SearchState, partials: list[PartialFix]) -> Finding | None:
-    """If the edits that partial to a known mistake all partial to the same one."""
+    """Return a finding if the edits that give a known mistake's results all give the same one's."""
     if _raises(state):
         return None
     better = [partial for partial in partials if partial.is_progress]
@@ -100,11 +100,12 @@ def _beside_a_mistake(state: SearchState, partials: list[PartialFix]) -> Finding
 
 
 def _raises(state: SearchState) -> bool:
-    """An edit that only cuts out what raises brings in a mistake of its own."""
+    """Return True if the answer raises. An edit that cuts that out makes its own mistake."""
     return any(result.error for result in state.before)
 
 
 def _second_edits(state: SearchState, partials: list[PartialFix]) -> Finding | None:
+    """Return a finding if a second edit completes one of the most promising partial fixes."""
     if state.evidence(state.failing) < 3:
         partials = [partial for partial in partials if partial.gained]
     distinct: dict[float, PartialFix] = {}
@@ -114,7 +115,7 @@ def _second_edits(state: SearchState, partials: list[PartialFix]) -> Finding | N
         distinct.values(),
         key=lambda partial: (partial.mistake is None, 0.1 * partial.edit.cost - partial.closeness),
     )
-    # The few best partials are worth more second edits than the rest.
+    # The few best partial fixes are worth more second edits than the rest.
     for max_cost, chosen in (
         (1.5, best[:6]),
         (LIKELY, best[:2]),

@@ -101,6 +101,7 @@ def tracing(editables: list[EditableFunction], watch_nans: bool = False) -> Iter
 
 
 def can_be_disturbed(value: ValueSummary) -> bool:
+    """Return True if `_disturbed` can give this value other numbers of the same form."""
     is_float = value.dtype == "f" and value.kind in ("number", "array", "tensor")
     return is_float or (value.kind == "array" and value.is_numeric and bool(value.shape))
 

@@ -49,6 +49,13 @@ def test_a_constant_that_earns_points_is_found_out():
     assert "the constant 0.5 earns points on 1 of 1 seeds" in problems
 
 
+def test_a_misconception_that_keeps_half_of_the_points_is_found_out(weakened):
+    question = load_unit(open_course(ROOT), "lab5").questions["word_associations"]
+    marked = [replace(mistake, misconception=True) for mistake in question.mistakes]
+    problems = weakened(mistakes=marked)
+    assert "squeezes_one_word" in problems and "reverses_the_sign" not in problems
+
+
 def test_an_excuse_for_no_mutant_and_a_lack_of_mistakes_are_found_out(weakened):
     problems = weakened(equivalent={"a -> b": "gone"}, mistakes=[])
     assert "which is no mutant" in problems

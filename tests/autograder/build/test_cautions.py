@@ -101,3 +101,15 @@ def test_assets_may_name_their_own_package_in_a_string(author):
     with zipfile.ZipFile(author.folder / "dist/mini/mini-student.zip") as archive:
         assert archive.read("data/pay.csv") == b"pay\n3\n"
     assert "solutions.mini" not in sys.modules
+
+
+def test_leaving_out_an_answer_names_the_written_question_that_its_demo_feeds(author):
+    author.edit("course.toml", "seed =", 'units.mini.leave_out = ["widest_gap"]\nseed =')
+    (warning,) = (line for line in author.build().split("\n") if line.startswith("Warning"))
+    assert "`widest_gap`" in warning and "`what_a_gap_shows`" in warning
+
+
+def test_a_known_mistake_that_is_right_stops_the_build(author):
+    author.edit(QUESTION, "/ len(values)", "/ np.bincount(group)")
+    with pytest.raises(FairlabError, match="`divides_by_all_rows` is listed as a known mistake"):
+        author.build()

@@ -149,7 +149,7 @@ def test_the_hint_is_for_a_wrong_method_only():
     cases = ask(centred, hint="Which mean?")
     assert "Which mean?" in told(cases, lambda m: m**3)
     special = told(cases, lambda m: m**3 if m[0, 0] == MATRICES[3][0][0, 0] else centred(m))
-    assert 'Only "kind 1" went wrong' in special
+    assert 'fails only on "kind 1"' in special
     for text in (special, *(told(cases, f) for f in (lambda m: "m", lambda m: m[9]))):
         assert "Which mean?" not in text
 
@@ -195,6 +195,21 @@ def test_the_smallest_failing_case_is_handed_over_as_the_answer_gets_it():
 def test_a_result_that_is_only_a_little_off_is_not_called_transposed():
     cases = ask(lambda m: m.T @ m)
     assert not {"transposed", "wrong_shape"} & {*causes(cases, lambda m: m.T @ m * 1.0005)}
+
+
+def test_a_relation_that_one_failed_case_contradicts_is_not_told():
+    def answer(m):
+        total, rows = both(m)
+        return (total, rows**3) if len(m) == 4 else (2 * total, rows)
+
+    assert causes(ask(both), answer) == []
+    assert causes(ask(means), lambda m: -means(m) if len(m) == 4 else None) == []
+
+
+@pytest.mark.parametrize("answer", [lambda n: n + 1, lambda n: 2 * n, lambda n: -n])
+def test_a_relation_between_round_numbers_needs_enough_of_them(answer):
+    assert causes(question(lambda n: n + 0, (2,), (3,), (5,)), answer) == []
+    assert len(causes(question(lambda n: n + 0, (2,), (3,), (5,), (8,)), answer)) == 1
 
 
 def test_two_tiny_numbers_are_not_called_each_others_square():

@@ -94,7 +94,7 @@ class _Editor:
         yield from spans.items()
 
     def _variables(self) -> dict[str, ValueSummary]:
-        """Return a summary of each variable's value. One that is unpacked and unread has no kind."""
+        """Return a summary of each variable's value. One that is never read may have no kind."""
         found = {p.arg: self.summaries[p] for p in self.editable.parameters if p in self.summaries}
         for where in self.positions:
             if isinstance(node := where.node, ast.Name) and node.id in self.scopes:
