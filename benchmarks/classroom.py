@@ -20,7 +20,6 @@ from typing import NoReturn
 from autograder.audit.mutants import Mutant, mutants
 from autograder.course import BUNDLED
 from autograder.runner.grading import Grading
-from autograder.runner.results_file import read_results
 from autograder.units.source import UnitSource
 from benchmarks.commands import BIN, Cost, otter_run, run
 from benchmarks.measuring import report_targets
@@ -129,7 +128,7 @@ def with_one_question_changed(folder: Path) -> str:
 
 
 def scores(out: Path) -> list[float]:
-    return [read_results(out / str(student) / "results.json").score for student in range(CLASS)]
+    return [json.loads((out / f"{n}/results.json").read_text())["score"] for n in range(CLASS)]
 
 
 def with_otter(folder: Path, count: int) -> tuple[float, list[float]]:

@@ -17,7 +17,7 @@ from autograder.units.importing import place_of
 from autograder.units.question import Question
 from autograder.units.source import UnitSource, code_of
 from autograder.units.unit import Unit
-from shared.execution.parse import WRAPPING_MAGIC
+from shared.execution.statements import WRAPPING_MAGIC
 from shared.feedback.cases import CaseSet
 from shared.feedback.verdict import judge
 

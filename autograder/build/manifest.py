@@ -10,8 +10,6 @@ from autograder.build import libraries
 from autograder.build.notebook import headed, imports_of, version_of
 from autograder.units.unit import Unit
 from shared.feedback.suite import FORMAT
-from shared.notebook.provided import digests
-from shared.notebook.tags import Role
 
 
 def manifest(unit: Unit, stub: NotebookNode, answers: list[str]) -> dict[str, Any]:
@@ -22,11 +20,6 @@ def manifest(unit: Unit, stub: NotebookNode, answers: list[str]) -> dict[str, An
             imports += imports_of(cell.source) if cell.cell_type == "code" else []
     written = [replace(i, prompt=headed(unit, i, i.prompt)) for i in unit.written_items]
     version = version_of(unit)
-    provided = [
-        c.source
-        for c, own in zip(stub.cells, version.cells, strict=True)
-        if c.cell_type == "code" and own.role is not Role.ANSWER
-    ]
     return {
         "format": FORMAT,
         "unit": unit.name,
@@ -36,7 +29,6 @@ def manifest(unit: Unit, stub: NotebookNode, answers: list[str]) -> dict[str, An
         "questions": [asdict(item) for item in unit.code_items],
         "written": [asdict(item) for item in written],
         "imports": dict(imports),
-        "provided": digests(provided),
         "limits": {name: unit.course.settings.limits_of(unit.name, name) for name in answers},
         **libraries.describe_image(unit),
         "hand_in": unit.course.settings.hand_in,

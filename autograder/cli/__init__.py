@@ -25,6 +25,7 @@ from autograder.cli import (
     term,
 )
 from autograder.errors import FairlabError
+from shared.execution.limits import GraderFault
 
 app = typer.Typer(
     help="Build, audit and grade the units of a course on bias in machine learning.",
@@ -75,7 +76,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
-    except FairlabError as error:
+    except (FairlabError, GraderFault) as error:
         sys.exit(f"fairlab: {error}")
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from tqdm import tqdm
 
 from autograder.build.current_tests import current_tests
-from autograder.classroom.batch import grade_uploads
 from autograder.cli import summaries
 from autograder.cli.pages import opened, write_pages
 from autograder.cli.printing import tell
@@ -46,13 +46,14 @@ from autograder.gradebook.uploads import keep_upload, kept_upload
 from autograder.lms.download import read_download
 from autograder.lms.model import Download
 from autograder.lms.roster import read_roster
+from autograder.runner.batch import grade_uploads
 from autograder.runner.grading import Grading
 from autograder.runner.intake import take_in
 from autograder.runner.lateness import LatePolicy
 from autograder.runner.notes import RefusalKind
 from autograder.runner.result import Status
 from autograder.runner.upload import Refused
-from shared.execution.runs import GraderFault
+from shared.execution.limits import GraderFault
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Options:
     locate: bool = True
     never_lower: bool = False
     change_course: bool = False
+    unconfined: bool = False
 
 
 def grade_class(course: Course, unit: str, uploads: Path, out: Path, options: Options) -> bool:
@@ -157,9 +159,17 @@ def _grade_attempts(
     statuses = {name: result.status for name, result in previous.items()}
     keys = Counter(attempt.key for attempt in attempts.values())
     fresh = []
-    for name, result in grade_uploads(
-        paths, grading, private, previous=previous, jobs=options.jobs, locate=options.locate
-    ):
+    results = grade_uploads(
+        paths,
+        grading,
+        private,
+        previous=previous,
+        jobs=options.jobs,
+        locate=options.locate,
+        unconfined=options.unconfined,
+    )
+    tqdm.monitor_interval = 0  # no thread may be running when the graders are forked
+    for name, result in tqdm(results, "Grading", len(paths), leave=False, disable=None):
         attempt = attempts[name]
         with record.transaction():
             store_result(record, attempt.id, result)

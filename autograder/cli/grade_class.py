@@ -11,6 +11,7 @@ from autograder.cli.options import (
     Due,
     Locate,
     Out,
+    Unconfined,
     Unit,
     require_fork,
 )
@@ -44,6 +45,7 @@ def grade_class(
         ),
     ] = None,
     locate: Locate = True,
+    unconfined: Unconfined = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Uploads at a time. By default, one a core.")
     ] = None,
@@ -55,7 +57,7 @@ def grade_class(
     from autograder.cli import class_run
 
     options = class_run.Options(
-        autograder, due, jobs, roster or [], layout, locate, never_lower, change_course
+        autograder, due, jobs, roster or [], layout, locate, never_lower, change_course, unconfined
     )
     is_whole = class_run.grade_class(open_course(course), unit, uploads, out, options)
     raise typer.Exit(0 if is_whole else 1)

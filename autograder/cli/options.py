@@ -22,6 +22,12 @@ Locate = Annotated[
     bool,
     typer.Option(help="Search wrong answers for their slips. The scores are the same without."),
 ]
+Unconfined = Annotated[
+    bool,
+    typer.Option(
+        "--unconfined", help="Run uploads even where they cannot be kept away from your files."
+    ),
+]
 TIME_FORMATS = [
     f"%Y-%m-%d{gap}%H:%M{seconds}{offset}"
     for offset in ("", "%z", " %z")

@@ -1,5 +1,6 @@
 """How the worker is kept apart on this machine, and the command that starts it so."""
 
+import importlib.util
 import os
 import shutil
 import site
@@ -10,9 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from shared.execution.limits import MAX_SCRATCH_BYTES
+from shared.execution.limits import MAX_SCRATCH_BYTES, GraderFault
+from shared.execution.packages import library_folders
 
 FIRST_USER = 61_000
 PYTHON = str(Path(sys.executable).resolve())
@@ -21,8 +21,28 @@ _OUR_PACKAGES = ("autograder", "shared", "solutions")
 _IN_MEMORY = ("/scratch", "/dev/shm")
 
 
+class CannotConfine(GraderFault):
+    """Uploads would run with all the rights of whoever grades, who has not agreed to that."""
+
+    def __init__(self, why_not: str) -> None:
+        super().__init__(
+            f"No upload was run, because {why_not}. Without it, an upload could read and change "
+            "whatever you can: your files, the hidden tests and its own grade.\n"
+            "  Ubuntu and Debian: sudo apt install bubblewrap\n"
+            "  Ubuntu 24.04 and later: also let it through AppArmor, with\n"
+            "    echo 'profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' "
+            "| sudo tee /etc/apparmor.d/fairlab-bwrap\n"
+            "    sudo apparmor_parser -r /etc/apparmor.d/fairlab-bwrap\n"
+            "  Windows: grade under WSL 2 (wsl --install), and install bubblewrap there.\n"
+            "  macOS: grade on Gradescope, or in a Linux virtual machine such as Lima's.\n"
+            "To run uploads that you trust all the same, add --unconfined."
+        )
+
+
 @dataclass(frozen=True)
 class Confinement:
+    """One way to start the worker."""
+
     name: str  # "user", "bubblewrap" or "none"
     prefix: list[str]  # of the worker's command
     code: str  # where the worker finds its own code
@@ -30,10 +50,11 @@ class Confinement:
     why_not: str = ""
 
     def seen_as(self, path: Path) -> str:
-        """Where the worker finds an installed file."""
+        """Return where the worker finds an installed file."""
         return _inside(path) if self.name == "bubblewrap" else str(path)
 
     def command(self, options: str) -> list[str]:
+        """Return the command that starts the worker."""
         # -S: no .pth file may put the checkout on the path.
         path = [self.code, *map(self.seen_as, _library_folders())]
         start = f"import gc, sys; gc.disable(); sys.path[:1] = []; sys.path += {path!r}; "
@@ -42,7 +63,10 @@ class Confinement:
 
 
 def choose(code: Path, private: Sequence[Path], own_machine: bool) -> Confinement:
-    """Another user id is enough only in a container that holds nothing but `private`."""
+    """Return the best confinement that works here.
+
+    Another user id is enough only on our `own_machine`, a container with no secret but `private`.
+    """
     if own_machine and _another_user_will_do(code, private):
         return Confinement("user", [], str(code))
     why_not = "bubblewrap (bwrap) is not installed"
@@ -58,17 +82,22 @@ def choose(code: Path, private: Sequence[Path], own_machine: bool) -> Confinemen
 
 
 def _inside(path: Path) -> str:
-    """Where bubblewrap shows `path`. An installation under /tmp moves, so that /tmp is writable."""
+    """Return where bubblewrap shows `path`. What is under /tmp moves, so that /tmp is writable."""
     return f"/installed{path}" if path.is_relative_to("/tmp") else str(path)
 
 
+def _numpy() -> Path:
+    spec = importlib.util.find_spec("numpy")
+    return Path(str(spec and spec.origin))
+
+
 def _library_folders() -> list[Path]:
-    found = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
-    return list(dict.fromkeys(p.resolve() for p in [*found, Path(np.__file__).parents[1]]))
+    found = map(Path, library_folders())
+    return list(dict.fromkeys(p.resolve() for p in [*found, _numpy().parents[1]]))
 
 
 def _another_user_will_do(code: Path, private: Sequence[Path]) -> bool:
-    """An interpreter in root's home folder is out of that user's reach: late imports would fail."""
+    """Return True if another user can read Python and its libraries, and nothing private."""
     if os.geteuid() != 0:
         return False
 
@@ -77,9 +106,7 @@ def _another_user_will_do(code: Path, private: Sequence[Path]) -> bool:
         return subprocess.call(command, user=FIRST_USER, group=FIRST_USER, extra_groups=[]) == 0
 
     try:
-        return all(map(can_read, [code, os.__file__, np.__file__])) and not any(
-            map(can_read, private)
-        )
+        return all(map(can_read, [code, os.__file__, _numpy()])) and not any(map(can_read, private))
     except (OSError, ValueError):  # this container has no such user id
         return False
 
@@ -113,7 +140,7 @@ def _bubblewrap_options(code: Path, private: Sequence[Path], size: list[str]) ->
 
 
 def _masks(private: Sequence[Path], mounts: list[Path]) -> list[Path]:
-    """What is ours or the course's, and lies inside something that is mounted."""
+    """Return what is ours or the course's, and lies inside something that is mounted."""
     others = site.getsitepackages([sys.base_prefix, "/usr", "/usr/local"])
     folders = [*_library_folders(), *map(Path, others)]
     hidden = {

@@ -13,71 +13,73 @@ from typing import NoReturn
 
 import psutil
 
-from shared.execution.limits import MAX_FILE_BYTES, MAX_PROCESSES, MB, Ending, Limits
+from shared.execution.limits import MAX_FILE_BYTES, MAX_PROCESSES, MB, ExitReason, Limits
+from shared.execution.processes import LOOK_EVERY, Stopwatch, family_of
 
-LOOK_EVERY = 0.05  # seconds
+MAX_CLOCK_SECONDS = 600
 
 
 class Fork:
-    """`work` has no terminal: it reads nothing, and what it prints goes nowhere."""
+    """A copy of this process that does `work`, which reads nothing and prints to nowhere."""
 
     def __init__(self, work: Callable[[], None], limits: Limits) -> None:
         self.limits = limits
         self.signal: int | None = None  # that ended it
         self._held = psutil.Process().memory_info()
-        self._start = time.monotonic()
         self._is_reaped = False
-        self._pid = os.fork()
-        if self._pid == 0:
+        self.pid = os.fork()
+        if self.pid == 0:
             _be_child(work, limits, getattr(self._held, "data", 0))
 
-    def look(self) -> Ending | None:
-        """How it has ended, or the limit that it has passed. None while all is well."""
+    def look(self) -> ExitReason | None:
+        """Return how it has ended, or the limit on memory or processes that it has passed."""
         if self._reap(os.WNOHANG):
             return self.end()
-        if time.monotonic() - self._start > self.limits.seconds:
-            return Ending.TIME
         # An rlimit holds for one process and its private memory. This adds up the whole group.
         sizes = []
         for pid in psutil.pids():
             with suppress(OSError, psutil.Error):
-                if os.getpgid(pid) == self._pid:
+                if os.getpgid(pid) == self.pid:
                     sizes.append(max(0, psutil.Process(pid).memory_info().rss - self._held.rss))
         if len(sizes) > MAX_PROCESSES:
-            return Ending.PROCESSES
-        return Ending.MEMORY if sum(sizes) > self.limits.memory_mb * MB else None
+            return ExitReason.PROCESSES
+        return ExitReason.MEMORY if sum(sizes) > self.limits.memory_mb * MB else None
 
-    def end(self) -> Ending:
-        """Kills it and all that it started. One that was still running counts as crashed."""
+    def end(self) -> ExitReason:
+        """Kill it and all that it started. One that was still running counts as crashed."""
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._pid, signal.SIGKILL)
+            os.killpg(self.pid, signal.SIGKILL)
         if not self._is_reaped:
-            os.kill(self._pid, signal.SIGKILL)  # it may not have made its group yet
+            os.kill(self.pid, signal.SIGKILL)  # it may not have made its group yet
             self._reap(0)
         if self.signal == signal.SIGXCPU:
-            return Ending.TIME
-        return Ending.CRASHED if self.signal else Ending.FINISHED
+            return ExitReason.TIME
+        return ExitReason.CRASHED if self.signal else ExitReason.EXITED
 
     def _reap(self, options: int) -> bool:
         if not self._is_reaped:
-            pid, status = os.waitpid(self._pid, options)
+            pid, status = os.waitpid(self.pid, options)
             self._is_reaped = pid != 0
             self.signal = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
         return self._is_reaped
 
 
-def run_forked(work: Callable[[], None], limits: Limits) -> Ending:
+def run_forked(work: Callable[[], None], limits: Limits) -> ExitReason:
+    """Do `work` in a fork under `limits`, and return how it ended."""
     fork = Fork(work, limits)
+    watch = Stopwatch(lambda: family_of(fork.pid), limits.seconds, MAX_CLOCK_SECONDS)
     try:
-        pause = 0.001
-        while (ending := fork.look()) is None:
+        pause, reason = 0.001, None
+        while reason is None:
             time.sleep(pause := min(2 * pause, LOOK_EVERY))
-        return ending
+            reason = fork.look() or (watch.look() if pause == LOOK_EVERY else None)
+        return reason
     finally:
         fork.end()
 
 
 def is_readable(descriptor: int, seconds: float) -> bool:
+    """Return True as soon as there is something to read, or False after `seconds`."""
     poller = select.poll()  # select() fails on a process with over a thousand open files
     poller.register(descriptor, select.POLLIN)
     return bool(poller.poll(max(seconds, 0) * 1000))

@@ -2,24 +2,26 @@
 
 import errno
 import traceback
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.runner.environment import environment_notes
 from autograder.runner.grading import Grading
 from autograder.runner.intake import Submission, take_in
-from autograder.runner.marking import marked, unmade
 from autograder.runner.notes import Note, NoteKind, Refusal
 from autograder.runner.result import QuestionResult, Result, State, Status
 from autograder.runner.sandbox import Sandbox, no_room
+from autograder.runner.scoring import scored_result, undefined_result
 from autograder.runner.upload import Refused
-from shared.execution.examine import Attempt, Examination
-from shared.execution.reports import public_message
-from shared.execution.runs import GraderFault, Runs
-from shared.execution.session import Setting
+from shared.execution.examine import Examination
+from shared.execution.job import Setting
+from shared.execution.limits import Budget, GraderFault
+from shared.execution.reports import obstacles, public_message
+from shared.execution.runs import Runner
 from shared.hints import diagnose
 
-BUDGET_SECONDS = 420  # of Gradescope's 600; the search for slips has a minute of its own
+BUDGET_SECONDS = 3600  # by the clock, for one upload: only a last resort
 
 
 def grade(
@@ -30,7 +32,7 @@ def grade(
     locate: bool = True,
     budget: float = BUDGET_SECONDS,
 ) -> Result:
-    """`only` names the questions to grade. `locate` searches wrong answers for their slips.
+    """Return an upload's result, on `only` these questions. `locate` searches for slips.
 
     It never raises: a failure of ours is a result too, with the questions that were done.
     """
@@ -38,8 +40,10 @@ def grade(
     try:
         submission = take_in(upload, grading)
         names = [name for name in grading.questions if only is None or name in only]
-        for question in _questions(submission, grading, sandbox, names, locate, budget):
+        exam = _examination(submission, grading, sandbox, budget)
+        for question in _questions(exam, grading, names, locate):
             questions[question.name] = question
+        holds = _holds(exam, grading, questions.values())
     except Refused as refusal:
         return refused(Refusal(refusal.kind, str(refusal)), grading)
     except Exception as error:
@@ -47,7 +51,7 @@ def grade(
     return replace(
         _result(Status.GRADED, grading),
         file=submission.file,
-        notes=(*submission.notes, *_notes(submission, grading, sandbox)),
+        notes=(*holds, *submission.notes, *_notes(submission, grading, sandbox)),
         questions={name: questions[name] for name in names},
         untouched=all(question.state is State.UNANSWERED for question in questions.values())
         and not any(answer.answered for answer in submission.writing.answers.values()),
@@ -57,10 +61,12 @@ def grade(
 
 
 def refused(reason: Refusal, grading: Grading) -> Result:
+    """Return the result of an upload that cannot be graded."""
     return replace(_result(Status.REFUSED, grading), refusal=reason)
 
 
 def failed(error: Exception, grading: Grading | None = None) -> Result:
+    """Return the result of a failure of ours, which has no score."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         text = no_room()
     elif isinstance(error, GraderFault):
@@ -75,39 +81,50 @@ def _result(status: Status, grading: Grading) -> Result:
     return Result(status, grading.unit, visibility=grading.visibility, tests=grading.fingerprint)
 
 
-def _questions(
-    submission: Submission,
-    grading: Grading,
-    sandbox: Sandbox,
-    names: list[str],
-    locate: bool,
-    budget: float,
-) -> Iterator[QuestionResult]:
+def _examination(
+    submission: Submission, grading: Grading, sandbox: Sandbox, budget: float
+) -> Examination:
     program = submission.program
-    setting = Setting.of(program, grading, submission.files)
-    exam = Examination(program, grading, grading.limits, Runs(setting, sandbox.launch, budget))
+    setting = Setting(program.sources, grading.answers, grading.checks_source, submission.files)
+    runner = Runner(setting, sandbox.launch, Budget(budget))
+    return Examination(program, grading, grading.limits, runner)
+
+
+def _questions(
+    exam: Examination, grading: Grading, names: list[str], locate: bool
+) -> Iterator[QuestionResult]:
     # All that quotes the student's process is made before any hidden input has been in one.
-    on_public = exam.public(names)
-    public = {name: on_public[name] for name in names if exam.is_written(name)}
+    exam.public(names)
+    written = [name for name in names if exam.is_written(name)]
     if locate:
-        alone = {name: a for name, a in public.items() if not exam.failing_earlier(name)}
-        public |= _located(exam, alone)
-    messages = {name: public_message(exam, name, public.get(name)) for name in names}
-    yield from (unmade(exam, grading, name, messages[name]) for name in names if name not in public)
-    hidden = exam.hidden(list(public), grading.references)
-    for name, attempt in hidden.items():
-        yield marked(exam, grading, name, public[name], messages[name], attempt)
+        exam.search([name for name in written if _is_worth_a_search(exam, name)])
+    messages = {name: public_message(exam, name) for name in names}
+    for name in names:
+        if name not in written:
+            yield undefined_result(exam, grading, name, messages[name])
+    for name, attempt in exam.hidden(written, grading.references).items():
+        yield scored_result(exam, grading, name, messages[name], attempt)
 
 
-def _located(exam: Examination, attempts: dict[str, Attempt]) -> dict[str, Attempt]:
-    """Return those of the public attempts that were searched, with what was found."""
-    worth_it = {
-        name: attempt
-        for name, attempt in attempts.items()
-        if attempt.verdict and diagnose(attempt.verdict).needs_search and not attempt.ending
-    }
-    searched = exam.search(worth_it, "public")
-    return {name: replace(worth_it[name], found=found) for name, found in searched.items()}
+def _is_worth_a_search(exam: Examination, name: str) -> bool:
+    attempt = exam.on_public[name]
+    if attempt.verdict is None or attempt.passed or attempt.exit_reason:
+        return False
+    return not exam.failing_earlier(name) and diagnose(attempt.verdict).needs_search
+
+
+def _holds(exam: Examination, grading: Grading, questions: Iterable[QuestionResult]) -> list[Note]:
+    """Return the reasons why an answer may have lost points through no fault of its own."""
+    lost = [q for q in questions if q.state not in (State.RIGHT, State.UNANSWERED)]
+    if not lost:
+        return []
+    errors = [error for q in lost for error in obstacles(exam, q.name)]
+    errors += [outcome.detail for q in lost for outcome in exam.on_public[q.name].errors]
+    errors += [q.staff.failed_case.traceback for q in lost if q.staff.failed_case]
+    notes = list(environment_notes(grading, errors))
+    if exam.was_cut_short:
+        notes.append(Note(NoteKind.OUT_OF_TIME, tuple(question.name for question in lost)))
+    return notes
 
 
 def _notes(submission: Submission, grading: Grading, sandbox: Sandbox) -> Iterator[Note]:

@@ -13,18 +13,14 @@ from autograder.runner.forks import Fork, is_readable
 from autograder.runner.grading import Grading
 from autograder.runner.notes import Note
 from autograder.runner.upload import Refused
-from shared.execution.limits import Limits
+from shared.execution.limits import GraderFault, Limits
 from shared.execution.own_files import OwnFiles
 from shared.execution.program import Program
-from shared.execution.runs import GraderFault
 from shared.notebook.answers import Writing
-from shared.notebook.handout import Handout
 from shared.notebook.writing import read_writing
 
-LIMITS = Limits(
-    seconds=60, memory_mb=650
-)  # the seconds are of CPU time, which load does not add to
-_WAITING_SECONDS = 300
+LIMITS = Limits(seconds=60, memory_mb=650)
+_WAITING_SECONDS = 600
 _TOO_LARGE = (
     f"The upload is too large or too deeply nested to read within the limits of {LIMITS.seconds:g} "
     f"seconds and {LIMITS.memory_mb} MB. Clear the notebook's outputs, remove any pasted data, and "
@@ -34,6 +30,8 @@ _TOO_LARGE = (
 
 @dataclass(frozen=True)
 class Submission:
+    """The work that an upload holds."""
+
     file: str
     notes: list[Note]
     program: Program
@@ -43,7 +41,7 @@ class Submission:
 
 
 def take_in(place: Path, grading: Grading) -> Submission:
-    """Raises Refused only on evidence about the upload. Any other failure is a GraderFault."""
+    """Return the work in an upload. Raise Refused for its faults, and GraderFault for ours."""
     reading, writing = os.pipe()
 
     def work() -> None:
@@ -89,6 +87,6 @@ def _read(place: Path, grading: Grading) -> Submission:
     def beside(name: str) -> bytes | None:
         return everything.get(posixpath.normpath(work.path.parent / name))
 
-    writing = read_writing(work.program.cells, Handout.load(grading.folder), beside)
-    is_outdated = Handout.load(grading.folder).is_outdated([c.source for c in work.program.cells])
+    writing = read_writing(work.cells, grading.handout, beside)
+    is_outdated = grading.handout.is_outdated([cell.source for cell in work.cells])
     return Submission(str(work.path), notes, work.program, work.files, writing, is_outdated)

@@ -42,7 +42,7 @@ class NoteKind(str, Enum):
     NETWORK_OPEN = "network_open"
     OLDER_PYTHON = "older_python"  # subjects: this Python's version, and the image's
     OTHER_PACKAGES = "other_packages"  # subjects: the packages that are not as in the image
-    OUT_OF_TIME = "out_of_time"  # subjects: the questions that got less than their time
+    OUT_OF_TIME = "out_of_time"  # subjects: the questions that lost points
     TEXT = "text"  # subject: the sentence, in results that were stored without a kind
 
 
@@ -64,7 +64,7 @@ _SENTENCES = {
     NoteKind.OTHER_PACKAGES: "This score may be too low: it was graded with other packages than "
     "students are promised ({all}). Staff should grade it with the pinned ones.",
     NoteKind.OUT_OF_TIME: "This score may be too low: the upload ran out of time as a whole, which "
-    "cut short {all}. Staff should grade it with `fairlab grade`, which allows more.",
+    "may have cut short {all}. Staff should grade it again with fairlab, on a quiet machine.",
     NoteKind.TEXT: "{all}",
 }
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.runner.warm import warm_ups
-from shared.execution.statements import Statement, imported
+from shared.execution.job import Job, Search
+from shared.execution.statements import imported
 
 # A fixed list: importing a name of the student's choice could run a library's script.
 _SUBMODULES = (
@@ -17,7 +18,7 @@ _SUBMODULES = (
 
 
 class Preloading:
-    """`code` is the folder with the worker's copy of `shared`."""
+    """Chooses the modules. `code` is the folder with the worker's copy of `shared`."""
 
     def __init__(self, libraries: list[str], code: Path) -> None:
         self.libraries = libraries
@@ -27,14 +28,14 @@ class Preloading:
         self._known.update(name for name in ours if not name.startswith("shared.desk"))
 
     def for_checks(self, source: str) -> list[str]:
+        """Return the libraries that a unit's checks.py imports."""
         return ["numpy.random", *self._worth_it(imported(ast.parse(source)))]
 
-    def for_statements(self, statements: Iterable[Statement]) -> list[str]:
-        imports, uses_shell = set[str](), False
-        for statement in statements:
-            imports |= statement.imports
-            uses_shell |= "get_ipython" in statement.mentions
-        return self._worth_it(imports) + (["shared.execution.shell"] if uses_shell else [])
+    def for_job(self, job: Job) -> list[str]:
+        """Return the libraries that `job` would import, and the search if it makes one."""
+        modules = self._worth_it(name for step in job.steps for name in step.imports)
+        is_search = any(isinstance(trial, Search) for trial in job.trials)
+        return [*modules, "shared.hints"] if is_search else modules
 
     def _worth_it(self, imports: Iterable[str]) -> list[str]:
         dotted = [name.split(".") for name in imports]

@@ -1,4 +1,4 @@
-"""results.json, in Gradescope's format: the one place that writes it, and the one that reads it."""
+"""Write results.json, in Gradescope's format."""
 
 import json
 import os
@@ -10,11 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from autograder.runner.grading import Grading
-from autograder.runner.notes import Note, NoteKind, Refusal, RefusalKind
-from autograder.runner.result import Contest, Mistake, QuestionResult, Result, State, Status
+from autograder.runner.result import Contest, QuestionResult, Result, State, Status
 from autograder.runner.staff_entries import staff_entries
 from shared.feedback.display import cut
-from shared.notebook.answers import Writing
 
 Json = dict[str, Any]
 FORMAT = 3
@@ -32,17 +30,13 @@ _WHEN_SHOWN = {
 }
 
 
-class UnreadableResults(ValueError):
-    """The file is not a results.json that fairlab wrote."""
-
-
 def write_results(
     path: Path,
     result: Result,
     grading: Grading | None = None,
     amend: Callable[[Json], Json] = lambda results: results,
 ) -> None:
-    """The file is replaced whole or not at all.
+    """Write results.json, whole or not at all. `amend` applies a late penalty.
 
     With `grading`, it has entries that show Gradescope's staff each written answer and its rubric.
     """
@@ -51,25 +45,20 @@ def write_results(
         results["tests"] += printable(
             staff_entries(result.writing, grading.written, grading.rubrics)
         )
+    results = amend(results)
+    if any(test["visibility"] == "hidden" for test in results["tests"]):
+        results["tests"].insert(0, _total_entry(results["score"], result))
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(json.dumps(amend(results), indent=1, allow_nan=False) + "\n")
+        draft.write_text(json.dumps(results, indent=1, allow_nan=False) + "\n")
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def read_results(path: Path) -> Result:
-    """All that the file holds, which is all but the staff detail. Format 1 has no code."""
-    try:
-        return from_gradescope(json.loads(path.read_bytes()))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise UnreadableResults(f"{path} is not a results file of fairlab's: {error!r}") from None
-
-
 def summary(result: Result) -> str:
-    """What the student reads first."""
+    """Return what the student reads first."""
     if result.status is Status.REFUSED:
         return f"{_REFUSED}{result.refusal}"
     if result.status is Status.GRADER_ERROR:
@@ -87,11 +76,13 @@ def summary(result: Result) -> str:
 
 
 def label(question: QuestionResult) -> str:
+    """Return a question's number and name."""
     optional = " (optional)" if question.optional else ""
     return f"Question {question.number}. {question.name}{optional}"
 
 
 def to_gradescope(result: Result) -> Json:
+    """Return all of a result but its staff detail, with a public and a hidden entry a question."""
     questions = result.questions.values()
     facts = {
         "status": result.status.value,
@@ -127,37 +118,14 @@ def to_gradescope(result: Result) -> Json:
     return dict(printable(entries))
 
 
-def from_gradescope(data: Json) -> Result:
-    facts, tests = data["extra_data"], data.get("tests", [])
-    if facts.get("format", 1) > FORMAT:
-        raise ValueError("a newer fairlab wrote it")
-    status, inputs = Status(facts["status"]), facts.get("inputs", {})
-    by_name = {test["name"]: test for test in tests}
-    scored = [test for test in tests if "question" in test.get("extra_data", {})]
-    if facts.get("format", 1) < 3:
-        message = data["output"].removeprefix(_REFUSED)
-        refusal = {"kind": RefusalKind.UNKNOWN, "message": message}
-        facts = facts | {
-            "notes": [{"kind": NoteKind.TEXT, "subjects": [n]} for n in facts.get("notes", ())],
-            "refusal": refusal if status is Status.REFUSED else None,
-            "untouched": False,
-        }
-    questions = [_question(test, by_name) for test in scored]
-    return Result(
-        status=status,
-        unit=facts.get("unit", ""),
-        file=facts.get("file", ""),
-        notes=tuple(map(Note.from_json, facts["notes"])),
-        untouched=facts["untouched"],
-        refusal=facts["refusal"] and Refusal.from_json(facts["refusal"]),
-        error=facts.get("error", ""),
-        questions={question.name: question for question in questions},
-        writing=Writing.from_json(facts["writing"]) if "writing" in facts else Writing(),
-        confinement=facts.get("confinement", ""),
-        visibility=scored[0]["visibility"] if scored else Result.visibility,
-        tests=inputs.get("tests", ""),
-        upload=inputs.get("upload", ""),
-    )
+def _total_entry(score: float, result: Result) -> Json:
+    """Return an entry that states the total, which Gradescope hides while any entry is hidden."""
+    return {
+        "name": "Total for the code",
+        "output": f"The code earns {score:g} of {result.max_score:g} points.",
+        "output_format": "text",
+        "visibility": result.visibility,
+    }
 
 
 def _public_entry(question: QuestionResult) -> Json:
@@ -209,55 +177,8 @@ def _contest_entry(question: QuestionResult, contest: Contest) -> Json:
     }
 
 
-def _question(hidden: Json, by_name: dict[str, Json]) -> QuestionResult:
-    facts, name = hidden["extra_data"], hidden["name"].removesuffix(": hidden checks")
-    public, contest = by_name.get(f"{name}: public checks", {}), by_name.get(f"{name}: contest")
-    if "state" not in facts:
-        facts = facts | _facts_that_format_1_lacks(hidden)
-    return QuestionResult(
-        name=facts["question"],
-        number=facts["number"],
-        points=facts["points"],
-        earned=facts["earned"],
-        state=State(facts["state"]),
-        optional=facts["optional"],
-        extra_credit=facts["extra_credit"],
-        mistakes=tuple(map(Mistake, facts["mistakes"], facts["mistake_messages"])),
-        public_passed=public.get("status") == "passed",
-        public_message=public.get("output", ""),
-        hidden_message=hidden["output"],
-        code=facts.get("code", ""),
-        tests=facts.get("tests", ""),
-        contest=Contest(contest["output"], contest["extra_data"]["leaderboard"])
-        if contest
-        else None,
-    )
-
-
-def _facts_that_format_1_lacks(hidden: Json) -> Json:
-    """That format has some of them only in its text, and an optional question's worth nowhere."""
-    facts, lines = hidden["extra_data"], hidden["output"].split("\n")
-    if hidden["status"] == "passed":
-        state = State.RIGHT
-    elif not facts["attempted"]:
-        state = State.SYNTAX_ERROR if facts["damaged"] else State.UNANSWERED
-    elif facts["stopped"]:
-        state = State.LIMIT
-    else:
-        state = State.RAISED if "It raised an error on at least one case." in lines else State.WRONG
-    advice = [line for line in lines if not line.startswith("Graded with correct versions")]
-    return {
-        "number": hidden["name"].removeprefix("Question ").partition(". ")[0],
-        "points": hidden["max_score"] or facts["earned"],
-        "extra_credit": facts["optional"] and hidden["score"] > 0,
-        "state": state.value,
-        "mistakes": [facts["mistake"]] if facts["mistake"] else [],
-        "mistake_messages": advice[-1:],
-    }
-
-
 def printable(data: Any) -> Any:
-    """Without control characters and lone surrogates, which a database or terminal may act on."""
+    """Return `data` without control characters and lone surrogates, which a terminal acts on."""
     if isinstance(data, dict):
         return {key: printable(value) for key, value in data.items()}
     if isinstance(data, list | tuple):

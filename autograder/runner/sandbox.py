@@ -13,17 +13,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+import psutil
+
 import shared
 from autograder.runner import confinement
 from autograder.runner.forks import is_readable
-from autograder.runner.grading import Grading
+from autograder.runner.grading import MACHINERY, Grading
 from autograder.runner.preloading import Preloading
-from shared.execution.following import STARTING_SECONDS, GraderFault, Session
-from shared.execution.limits import MB, Ending, Limits
-from shared.execution.session import MAX_LINE_BYTES, Job
+from shared.execution.job import MAX_LINE_BYTES, Job
+from shared.execution.limits import MB, ExitReason, GraderFault, Limits
+from shared.execution.packages import image_packages
+from shared.execution.processes import family_of
+from shared.execution.runs import STARTING_SECONDS, Session
 
 _WORKER_FILES = ("__init__.py", "forks.py", "syscalls.py", "worker.py", "warm")
-_MACHINERY = ("desk", "execution", "feedback", "hints", "notebook")  # the supervisor's are used
 _LEAST_ROOM = 4 * MB
 _ENVIRONMENT = {
     "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",
@@ -36,13 +39,17 @@ _ENVIRONMENT = {
 
 
 class Sandbox:
-    """`private` is what the student's code must not see.
+    """Runs jobs where they cannot see `private`. Unless `unconfined`, it raises CannotConfine.
 
     Each process that a sandbox is forked into, before its first job, gets a worker of its own.
     """
 
     def __init__(
-        self, grading: Grading, private: Sequence[Path], own_machine: bool = False
+        self,
+        grading: Grading,
+        private: Sequence[Path],
+        own_machine: bool = False,
+        unconfined: bool = False,
     ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="fairlab-", ignore_cleanup_errors=True)
         self._process: subprocess.Popen[bytes] | None = None
@@ -55,9 +62,13 @@ class Sandbox:
             self._folder.cleanup()
             raise GraderFault(no_room() if "No space" in str(error) else str(error)) from None
         self.confinement = confinement.choose(code, private, own_machine)
+        if self.confinement.name == "none" and not unconfined:
+            self._folder.cleanup()
+            raise confinement.CannotConfine(self.confinement.why_not)
         for name in ("python", "python3"):  # for a notebook's shell lines
             (code / "bin" / name).symlink_to(self.confinement.seen_as(Path(confinement.PYTHON)))
         self._preloading = Preloading(grading.libraries, code)
+        self._packages = image_packages(grading)
         self._always_preloaded = self._preloading.for_checks(grading.checks_source)
 
     def __enter__(self) -> "Sandbox":
@@ -68,7 +79,7 @@ class Sandbox:
         self._folder.cleanup()
 
     def start(self) -> None:
-        """The first job does this. Done earlier, the libraries load while the upload is read."""
+        """Start the worker ahead of its first job, so that it loads while the upload is read."""
         if self._process is not None:
             return
         self._scratch = Path(tempfile.mkdtemp(dir=self._folder.name))
@@ -79,9 +90,10 @@ class Sandbox:
         in_memory = self.confinement.in_memory
         scratch = in_memory[0] if in_memory else str(self._scratch)
         options = {"channel": theirs.fileno(), "scratch": scratch, "in_memory": in_memory}
+        options |= {"preload": self._always_preloaded, "packages": self._packages}
         with theirs:
             self._process = subprocess.Popen(
-                self.confinement.command(json.dumps(options | {"preload": self._always_preloaded})),
+                self.confinement.command(json.dumps(options)),
                 pass_fds=[theirs.fileno()],
                 env=_ENVIRONMENT | {"HOME": scratch, "TMPDIR": scratch},
                 cwd="/",
@@ -92,12 +104,13 @@ class Sandbox:
 
     @contextmanager
     def launch(self, job: Job, limits: Limits) -> Iterator[Session]:
+        """Start `job` in a fork of the worker, and end it when the block is left."""
         if self._process is not None and self._process.poll() is not None:
             self._stop()
         self.start()
         self._jobs += 1
         request = {
-            "preload": self._preloading.for_statements(job.plan.statements),
+            "preload": self._preloading.for_job(job),
             # A user id of its own, so that no job can touch what an earlier one left.
             "user": confinement.FIRST_USER + self._jobs
             if self.confinement.name == "user"
@@ -118,8 +131,13 @@ class Sandbox:
             finally:
                 session.stop()
 
-    def finish(self, has_started: bool) -> Ending:
-        """Ends the job that is running."""
+    def job_processes(self) -> list[psutil.Process]:
+        """Return the processes of the job that is running: all that descend from the worker."""
+        ours = 2 if self.confinement.name == "bubblewrap" else 1
+        return family_of(self._process.pid)[ours:] if self._process else []
+
+    def finish(self, has_started: bool) -> ExitReason:
+        """End the job that is running, and return how it ended."""
         try:
             self._channel.sendall(b".")
             reply = json.loads(self._channel.recv(4096))
@@ -128,14 +146,14 @@ class Sandbox:
             log = self._log.read()[-2000:].decode(errors="replace")
             self._stop()
             if self.confinement.name == "none" and has_started:
-                return Ending.CRASHED  # only unconfined code can reach the worker
+                return ExitReason.CRASHED  # only unconfined code can reach the worker
             raise GraderFault(f"The worker was killed, or failed. {log}".strip()) from None
         self.filtered = reply["filtered"]
         if not reply["clean"]:
             self._stop()
         elif not self.confinement.in_memory and shutil.disk_usage(self._scratch).free < _LEAST_ROOM:
             raise GraderFault(no_room())  # whatever the job could not write is not its fault
-        return Ending(reply["ending"])
+        return ExitReason(reply["reason"])
 
     def _stop(self) -> None:
         if self._process is not None:
@@ -154,7 +172,7 @@ class _Session:
         self._sandbox, self._reports = sandbox, reports
         self._unread = bytearray()
         self._has_started = False
-        self._ending: Ending | None = None
+        self._exit_reason: ExitReason | None = None
 
     def next_line(self, seconds: float) -> bytes | None:
         deadline = time.monotonic() + seconds
@@ -168,14 +186,20 @@ class _Session:
         del self._unread[: end + 1]
         return line
 
-    def stop(self) -> Ending:
-        if self._ending is None:
-            self._ending = Ending.CRASHED  # so that a worker that fails here is asked only once
-            self._ending = self._sandbox.finish(self._has_started)
-        return self._ending
+    def processes(self) -> list[psutil.Process]:
+        return self._sandbox.job_processes()
+
+    def stop(self) -> ExitReason:
+        if self._exit_reason is None:
+            self._exit_reason = (
+                ExitReason.CRASHED
+            )  # so that a worker that fails here is asked only once
+            self._exit_reason = self._sandbox.finish(self._has_started)
+        return self._exit_reason
 
 
 def no_room() -> str:
+    """Return what staff are told when the disk is full."""
     return (
         f"There is no room left in the temporary folder, {tempfile.gettempdir()}, or where the "
         "results go. Free some, or set TMPDIR to a larger folder, and run this again."
@@ -183,12 +207,12 @@ def no_room() -> str:
 
 
 def _stage(code: Path, shipped: Path) -> None:
-    """All of ours that an upload can see: the worker, `shared`, and the unit's data and demos."""
+    """Copy all of ours that an upload can see: the worker, `shared`, and the unit's data."""
     ours = Path(shared.__file__).parent
     shutil.copytree(ours, code / "shared")
     if (shipped / "shared").is_dir() and not ours.samefile(shipped / "shared"):
         # The library is the one that the students were given.
-        machinery = shutil.ignore_patterns(*_MACHINERY)
+        machinery = shutil.ignore_patterns(*MACHINERY)
         shutil.copytree(shipped / "shared", code / "shared", ignore=machinery, dirs_exist_ok=True)
     if (shipped / "data").is_dir():
         shutil.copytree(shipped / "data", code / "data")

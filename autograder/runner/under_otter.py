@@ -16,8 +16,8 @@ from autograder.runner.forks import run_forked
 from autograder.runner.grading import Grading
 from autograder.runner.warm import warm_ups
 from shared.execution.examine import outcomes_of
-from shared.execution.following import Performance
-from shared.execution.session import lent_functions, reporter, seed_libraries
+from shared.execution.job import lent_functions, reporter, seed_libraries
+from shared.execution.runs import TrialResult
 from shared.feedback.verdict import Verdict, judge
 from shared.hints import diagnose
 
@@ -25,13 +25,14 @@ _hidden: dict[str, tuple[Verdict, bool]] = {}
 
 
 def assert_public(question: str, names: Mapping[str, Any]) -> None:
+    """Fail unless the answer passes its public checks."""
     verdict = _run(question, "public", names, [])
     if not verdict.passed:
         raise AssertionError(diagnose(verdict).public_report())
 
 
 def assert_hidden(question: str, check: str, names: Mapping[str, Any], credit: float = 1.0) -> None:
-    """Fails unless the answer earns at least `credit` of this check's share."""
+    """Fail unless the answer earns at least `credit` of this check's share."""
     if question not in _hidden:
         tried = [(_run(question, "hidden", names, []), False)]
         if not tried[0][0].passed and (earlier := _grading().earlier(question)):
@@ -68,10 +69,10 @@ def _run(question: str, audience: str, names: Mapping[str, Any], lent: list[str]
             for case in cases.cases:
                 report({"result": cases.observe(answer, case).to_json()})
 
-        ending = run_forked(work, limits)
+        reason = run_forked(work, limits)
         file.seek(0)
         results = []
         with suppress(ValueError, LookupError, TypeError):  # the last line may be cut short
             for line in file.readlines()[: len(cases.cases)]:
                 results.append(json.loads(line)["result"])
-    return judge(cases, outcomes_of(Performance(results, ending, limits), cases))
+    return judge(cases, outcomes_of(TrialResult(results, limits, reason), cases))

@@ -21,6 +21,7 @@ MAX_FILES = 2_000
 MAX_FOLDER_DEPTH = 20
 MAX_NESTED_ARCHIVES = 4
 _MB = 1_000_000
+_ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")  # the second begins an empty one
 _NOT_FOLDERS = {".npz", ".pt", ".pth", ".whl", ".docx", ".pptx", ".xlsx", ".odt", ".pages"}
 ARCHIVE_ERRORS = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
@@ -45,11 +46,12 @@ class File:
 
 
 class Upload:
-    """Iterating reads one file at a time. `problems` then lists what could not be opened."""
+    """An upload's files, read one at a time. `problems` then lists what could not be opened."""
 
     def __init__(self, place: Path) -> None:
         self.place = place
         self.problems: list[str] = []
+        self.has_closed_archive = False  # the work may be inside it
         self._count = 0
         self._bytes = 0
 
@@ -81,7 +83,7 @@ class Upload:
 
     def _opened(self, path: PurePosixPath, read: Callable[[], bytes], depth: int) -> Iterator[File]:
         content = read()
-        is_zip = content[:2] == b"PK" and path.suffix.lower() not in _NOT_FOLDERS
+        is_zip = content[:4] in _ZIP_MARKS and path.suffix.lower() not in _NOT_FOLDERS
         if not is_zip and not {".tar", ".tgz"} & set(path.suffixes):
             yield File(path, content, depth)
             return
@@ -101,8 +103,10 @@ class Upload:
             for inner, read_entry in entries:
                 yield from self._opened(inner, read_entry, depth + 1)
         except ARCHIVE_ERRORS:
+            self.has_closed_archive = True
             self.problems.append(f"{path} is a damaged or cut-short archive that cannot be opened.")
         except RuntimeError:
+            self.has_closed_archive = True
             self.problems.append(f"{path} is locked with a password.")
 
     def _admit(self, path: PurePosixPath, size: int) -> None:
@@ -161,12 +165,12 @@ def _within_depth(parts: tuple[str, ...]) -> None:
 
 
 def _fail(error: OSError) -> None:
-    """A folder that we cannot read is not an empty one."""
+    """Raise, since a folder that we cannot read is not an empty one."""
     raise error
 
 
 def upload_digest(upload: Path | None) -> str:
-    """The same for two uploads with the same files."""
+    """Return a digest that is the same for two uploads with the same files."""
     if upload is None:
         return ""
     digest = hashlib.sha256()

@@ -22,17 +22,18 @@ from pathlib import Path
 
 import psutil
 
-import shared.execution.session  # noqa: F401 (loaded here once, for all the forks)
-from autograder.runner.forks import LOOK_EVERY, Fork, is_readable, run_forked
+from autograder.runner.forks import Fork, is_readable, run_forked
 from autograder.runner.syscalls import die_with_parent, guard_this_process, prepare_filter
-from shared.execution.limits import MAX_PROCESSES, MAX_SCRATCH_BYTES, Ending, Limits
+from shared.execution.limits import MAX_PROCESSES, MAX_SCRATCH_BYTES, ExitReason, Limits
+from shared.execution.packages import hide_other_packages, library_folders
+from shared.execution.processes import LOOK_EVERY
 
 MAX_MESSAGE = 65_536
 CODE = Path(__file__).parents[2]
 
 
 class Worker:
-    """A job may write in `scratch`, and in `in_memory` where bubblewrap gives it such folders."""
+    """Serves jobs, which may write in `scratch` and in bubblewrap's folders `in_memory`."""
 
     def __init__(self, channel: socket.socket, scratch: Path, in_memory: list[Path]) -> None:
         self.channel, self.scratch, self.in_memory = channel, scratch, in_memory
@@ -42,7 +43,7 @@ class Worker:
         self.confine = confine if confine and _kernel_takes(confine) else None
 
     def serve(self) -> None:
-        """Each request is followed by a second message, which ends its job and asks how it went."""
+        """Run a job for each request. A second message ends the job, and asks how it went."""
         while True:
             message, files, _, _ = socket.recv_fds(self.channel, MAX_MESSAGE, 2)
             if not message:
@@ -54,22 +55,22 @@ class Worker:
             fork = Fork(work, Limits(**request["limits"]))
             for descriptor in files:
                 os.close(descriptor)
-            ending = self._watch(fork)
+            reason = self._watch(fork)
             is_clean = all(map(_emptied, {self.scratch, *self.in_memory}))
             if not self.channel.recv(1):
                 return
-            reply = {"ending": ending.value, "clean": is_clean, "filtered": bool(self.confine)}
+            reply = {"reason": reason.value, "clean": is_clean, "filtered": bool(self.confine)}
             self.channel.sendall(json.dumps(reply).encode())
 
-    def _watch(self, fork: Fork) -> Ending:
-        ending = None
-        while ending is None and not is_readable(self.channel.fileno(), LOOK_EVERY):
+    def _watch(self, fork: Fork) -> ExitReason:
+        reason = None
+        while reason is None and not is_readable(self.channel.fileno(), LOOK_EVERY):
             # Bubblewrap before 0.7 cannot set the size of a folder in memory.
             used = max((shutil.disk_usage(folder).used for folder in self.in_memory), default=0)
-            ending = Ending.FILES if used > MAX_SCRATCH_BYTES else fork.look()
+            reason = ExitReason.FILES if used > MAX_SCRATCH_BYTES else fork.look()
         killed = fork.end()
         _end_orphans()
-        return ending or killed
+        return reason or killed
 
     def _work(self, folder: Path, user: int | None, job_file: int, report_pipe: int) -> None:
         self.channel.close()
@@ -88,10 +89,13 @@ class Worker:
             self.confine()
         with open(job_file, "rb") as file:
             job = pickle.load(file)  # from the supervisor; nothing is ever unpickled the other way
+        for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
+            del sys.modules[name]  # a module of the student's may have this name
         job.run(folder, CODE / "data", report_pipe)
 
 
 def preload(modules: list[str]) -> None:
+    """Import `modules` here, so that no fork has to."""
     for name in modules:
         if name not in sys.modules:
             with suppress(Exception):  # the notebook meets the same error, and shows it
@@ -105,7 +109,7 @@ def _kernel_takes(confine: Callable[[], None]) -> bool:
         confine()
         os.kill(os.getpid(), signal.SIGKILL)  # an error would have made it exit
 
-    return run_forked(trial, Limits(60, 100)) is Ending.CRASHED
+    return run_forked(trial, Limits(60, 100)) is ExitReason.CRASHED
 
 
 def _end_orphans() -> None:
@@ -131,6 +135,10 @@ def main() -> None:
     os.environ.update(PATH=f"{CODE / 'bin'}:{os.environ['PATH']}", PYTHONPATH=":".join(sys.path))
     channel = socket.socket(fileno=options["channel"])
     worker = Worker(channel, Path(options["scratch"]), [*map(Path, options["in_memory"])])
+    importlib.import_module("autograder.runner.warm")  # while it can still be found
+    hide_other_packages(options["packages"], library_folders(), str(CODE))
+    importlib.import_module("shared.execution.job")
+    importlib.import_module("shared.execution.shell").the_shell()  # once, for all the forks
     preload(options["preload"])
     worker.serve()
     os._exit(0)  # tearing the libraries down can take half a second

@@ -14,8 +14,8 @@ from shared.desk.open_notebook import (
 )
 from shared.desk.saved import Copies, SavedNotebook, Unusable
 from shared.desk.upload import upload_files, write_zip
-from shared.execution.rehearsal import rehearse
-from shared.execution.runs import GraderFault
+from shared.execution.check import check_submission
+from shared.execution.limits import GraderFault
 from shared.feedback.suite import Suite
 from shared.notebook import tags
 from shared.notebook.cells import Unreadable
@@ -96,9 +96,9 @@ def _export(suite: Suite, saved: SavedNotebook, described: str, warning: str = "
     print(flush=True)
     upload = _zip_path(saved)
     try:
-        rehearsal = rehearse(suite, saved.path)
-        files = upload_files(saved, rehearsal.files)
-        done = findings.report_code(suite, rehearsal)
+        checked = check_submission(suite, saved.path)
+        files = upload_files(saved, checked.files)
+        done = findings.report_code(suite, checked)
         done &= findings.report_written(suite, saved, files)
         write_zip(upload, files)
     except (OSError, Unreadable, GraderFault) as error:
@@ -107,7 +107,7 @@ def _export(suite: Suite, saved: SavedNotebook, described: str, warning: str = "
             "this work. If this happens again, upload the notebook itself."
         ) from None
     print()
-    risks = list(findings.risks(suite, rehearsal))
+    risks = list(findings.risks(suite, checked))
     for risk in risks:
         print(f"WARNING: {risk}\n")
     if saved.handout.is_outdated(cell.source for cell in saved.cells):

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from shared.desk.checksums import changed_modules
 from shared.desk.kernel import say
 from shared.desk.saved import SavedNotebook
-from shared.execution.rehearsal import Rehearsal
+from shared.execution.check import SubmissionCheck
 from shared.feedback.suite import Item, Suite
 from shared.notebook.answers import Flag, WrittenAnswer
 from shared.notebook.cells import notebook_cells
 from shared.notebook.writing import read_writing
 
 
-def report_code(suite: Suite, rehearsal: Rehearsal) -> bool:
+def report_code(suite: Suite, checked: SubmissionCheck) -> bool:
     """Print each failing check, and return True if every required answer passes."""
     passing, unanswered = set(), []
     for name, item in suite.questions.items():
-        answer = rehearsal.answers[name]
+        answer = checked.answers[name]
         if answer.passed:
             passing.add(name)
         elif answer.unanswered:
@@ -72,9 +72,9 @@ def _listed(item: Item, label: str) -> str:
     return f"{label} (optional)" if item.optional else label
 
 
-def risks(suite: Suite, rehearsal: Rehearsal) -> Iterator[str]:
+def risks(suite: Suite, checked: SubmissionCheck) -> Iterator[str]:
     """Yield a warning wherever the grader will not do what Run All did."""
-    yield from rehearsal.warnings
+    yield from checked.warnings
     if changed := changed_modules(suite.folder):
         yield (
             f"You have changed or added {', '.join(changed[:5])}. The grader uses its own shared/ "

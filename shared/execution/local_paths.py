@@ -16,7 +16,7 @@ _ON_EVERY_MACHINE = ("/dev", "/etc", "/proc", "/sys", "/tmp", "/usr")
 
 
 class LocalPaths:
-    """`kit` is the student's unzipped folder, and `copy` the one that their code runs in."""
+    """The whole paths in `sources`. `kit` is the unzipped folder; the code runs in `copy`."""
 
     def __init__(self, sources: Iterable[str], kit: Path, copy: Path) -> None:
         texts = {text.strip() for source in sources for text in _WHOLE_PATH.findall(source)}
@@ -26,7 +26,7 @@ class LocalPaths:
         self._common = {Path(tempfile.gettempdir()), *map(Path, _ON_EVERY_MACHINE)}
 
     def include(self, path: Path) -> bool:
-        """Whether the code reaches `path` by a whole path that the grader's machine lacks."""
+        """Return True if the code reaches `path` by a whole path that the grader lacks."""
         folders = {path, *path.parents}
         if folders.isdisjoint(self._named) or not folders.isdisjoint(self._ours):
             return False
@@ -36,6 +36,7 @@ class LocalPaths:
 
 
 def only_here(path: str) -> str:
+    """Return what a student is told of such a path."""
     return (
         f"{path} is on your computer only. Keep the file beside the notebook, and name it without "
         f'its folder: "{Path(path).name}"'

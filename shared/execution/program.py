@@ -1,182 +1,194 @@
-"""A notebook as a list of statements, with what its text says of each answer."""
+"""A notebook's code: which of it is the student's, and which belongs to each answer."""
 
-import __future__
-
+import builtins
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePosixPath
 
-from shared.execution.imports import may_import
-from shared.execution.parse import Broken, Parsed, magic_call, parse
-from shared.execution.statements import Place, Statement, analyse
-from shared.feedback.display import cut
+from shared.execution.statements import Kind, Statement, split_cell
 from shared.feedback.suite import Suite
 from shared.notebook.cells import Cell, Unreadable, script_cells
-from shared.notebook.provided import digest, provided_digests
+from shared.notebook.handout import Handout
+from shared.notebook.matching import untouched_code
 
-_SUPPLIED = Place(0, "the notebook's imports")
-
-
-class Listing:
-    """The statements of a notebook or of a module."""
-
-    def __init__(self, provided: frozenset[str] = frozenset()) -> None:
-        self.statements: list[Statement] = []
-        self.broken: list[tuple[Place, Broken]] = []
-        self.binders: dict[str, list[Statement]] = defaultdict(list)
-        self._provided = provided
-        self._flags = 0
-
-    def add(self, pieces: list[Parsed | Broken], place: Place) -> None:
-        for piece in pieces:
-            if isinstance(piece, Broken):
-                self.broken.append((place, piece))
-                continue
-            try:
-                self._add(piece, replace(place, is_last=piece is pieces[-1]))
-            except (SyntaxError, RecursionError) as error:
-                line = getattr(error, "lineno", None) or piece.node.lineno
-                culprit = "".join(piece.text.split("\n")[line - piece.node.lineno :][:1]).strip()
-                message = f"{type(error).__name__}: {error.args[0]}"
-                self.broken.append((place, Broken(piece.text, line, culprit, message)))
-
-    def _add(self, piece: Parsed, place: Place) -> None:
-        is_provided = digest(piece.text) in self._provided
-        statement = analyse(piece, len(self.statements), place, is_provided, self._flags)
-        if "__future__.annotations" in statement.imports:
-            self._flags = __future__.annotations.compiler_flag
-        self.statements.append(statement)
-        for name in statement.binds:
-            self.binders[name].append(statement)
+_HAS_DEFINITIONS = re.compile(r"^(?:def|class|import|from) ", re.MULTILINE)
+_WRITES_A_FILE = re.compile(r"\s*%%(?:write)?file\b.*?(\S+)[ \t]*\n")
 
 
-class Program(Listing):
-    """`files` holds the student's own files, by path."""
+class Program:
+    """A notebook or script, with the student's own `files` by path. Reading it runs nothing.
+
+    A statement is *provided* if the notebook came with it, and otherwise the student's *own*. A
+    *demo* is a provided statement other than an import or a definition.
+    """
 
     def __init__(
-        self, cells: list[Cell], suite: Suite, files: Mapping[str, bytes] | None = None
+        self, cells: Sequence[Cell], suite: Suite, handout: Handout, files: Mapping[str, bytes]
     ) -> None:
-        super().__init__(provided_digests(suite))
-        self.cells = cells
-        self.answers = frozenset(suite.answers)
-        code = [cell for cell in cells if cell.kind == "code" and cell.source.strip()]
-        parsed = [list(parse(cell.source, cell.first_line)) for cell in code]
-        pieces = [piece for cell in parsed for piece in cell if isinstance(piece, Parsed)]
+        self.answers = list(suite.answers)
+        self.cells = [Cell(c.label, c.kind, c.source, c.first_line) for c in cells]  # no outputs
         # These stand in for the notebook's own imports, should their cell be gone.
-        deleted = set(suite.imports.values()) - {piece.text for piece in pieces}
-        self.add(list(parse("\n".join(sorted(deleted)))), _SUPPLIED)
-        for number, (cell, cell_pieces) in enumerate(zip(code, parsed, strict=True), 1):
-            self.add(cell_pieces, Place(number, cell.label))
+        self._supplied = [
+            replace(statement, label="the notebook's imports", is_provided=True)
+            for statement in split_cell("\n".join(sorted(set(suite.imports.values()))))
+        ]
+        self.statements = list(self._supplied)
+        self._code_cells: list[Statement] = []
+        provided_code = "\n".join(["", *handout.provided_code, *suite.imports.values(), ""])
+        for cell, is_untouched in zip(cells, untouched_code(cells, handout), strict=True):
+            if cell.kind == "code" and cell.source.strip():
+                self._add(cell, is_untouched, provided_code)
         self.own = [statement for statement in self.statements if not statement.is_provided]
-        self.modules = _modules_named(self.own, dict(files or {}) | _written_by_magics(pieces))
+        self.modules = _modules_named(self.own, files)
+
+    def _add(self, cell: Cell, is_untouched: bool, provided_code: str) -> None:
+        number = len(self._code_cells) + 1
+        whole = Statement(cell.source, Kind.TEXT, cell.first_line, number, cell.label, is_untouched)
+        if is_untouched and not _HAS_DEFINITIONS.search(cell.source):
+            self.statements.append(whole)
+            self._code_cells.append(whole)
+            return
+        parts = [
+            replace(
+                part,
+                cell=number,
+                label=cell.label,
+                is_provided=is_untouched or f"\n{part.text}\n" in provided_code,
+            )
+            for part in split_cell(cell.source, cell.first_line)
+        ]
+        self.statements += parts
+        is_stub = {name: name in part.stubs for part in parts for name in part.defines}
+        self._code_cells.append(
+            replace(
+                whole,
+                defines=frozenset(is_stub),
+                stubs=frozenset(name for name in is_stub if is_stub[name]),
+                imports=frozenset(name for part in parts for name in part.imports),
+            )
+        )
+
+    @cached_property
+    def quick_run(self) -> tuple[Statement, ...]:
+        """Return the student's statements, with the provided imports and definitions they name.
+
+        A demo's libraries take seconds to import, which is why the others are left out.
+        """
+        offered = defaultdict(list)
+        for statement in self.statements:
+            if statement.is_provided and statement.is_definition:
+                packages = {name.partition(".")[0] for name in statement.imports}
+                names = statement.defines or statement.binds
+                for name in names | (packages if statement.kind is Kind.IMPORT else set()):
+                    offered[name].append(statement)
+        chosen = set(self.own)
+        wanted = ["*", *self.answers, *(name for s in self.own for name in s.reads)]
+        for name in wanted:
+            for statement in offered.pop(name, ()):
+                chosen.add(statement)
+                wanted += statement.reads if statement.kind is not Kind.IMPORT else ()
+        return tuple(statement for statement in self.statements if statement in chosen)
+
+    @property
+    def full_run(self) -> tuple[Statement, ...]:
+        """Return every code cell, after the notebook's imports."""
+        return (*self._supplied, *self._code_cells)
 
     @property
     def sources(self) -> dict[str, str]:
-        """The code by label, for tracebacks. The cells of a script share one label."""
+        """Return the code by label, for tracebacks. The cells of a script share one label."""
         sources: dict[str, str] = defaultdict(str)
         for cell in self.cells:
             if cell.kind == "code":
                 sources[cell.label] += cell.source
         return dict(sources)
 
-    def is_own_module(self, dotted_name: str) -> bool:
-        return any(_module_name(path) in dotted_name.split(".") for path in self.modules)
+    @cached_property
+    def provided_names(self) -> frozenset[str]:
+        """Return the names that the provided statements which a quick run leaves out bind."""
+        left_out = set(self.statements) - set(self.quick_run)
+        return frozenset(name for statement in left_out for name in statement.binds) - {"grader"}
 
-    def foreign_imports(self, statement: Statement, libraries: list[str]) -> list[str]:
-        """Those that the grader does not have."""
-        foreign = (name for name in statement.imports if not may_import(name, libraries))
-        return sorted({name.split(".")[0] for name in foreign if not self.is_own_module(name)})
+    def definitions(self, answer: str) -> list[Statement]:
+        """Return the notebook's statements that define `answer`, but for stubs."""
+        return [s for s in self.own if answer in s.defines and answer not in s.stubs]
 
-    def seems_written(self, name: str) -> bool:
-        """Only a run can tell for sure."""
-        listings = [self, *self.modules.values()]
-        binders = [s for listing in listings for s in listing.binders.get(name, ())]
-        by_string = (s for s in self.own if s.uses_strings and name in s.mentions)
-        return any(not s.is_stub for s in [*binders, *by_string])
+    def seems_written(self, answer: str) -> bool:
+        """Return True if the student's code binds `answer` to something other than a stub."""
+        return any(answer not in statement.stubs for statement in self.binders(answer))
 
-    def mentions(self, name: str) -> bool:
-        """Whether the answer's cell is here at all: worked, untouched or damaged."""
-        return name in self.binders or self.seems_written(name) or bool(self.damaged_code(name))
+    def mentions(self, answer: str) -> bool:
+        """Return True if the answer's cell is here at all: worked, untouched or made text."""
+        return bool(self.binders(answer) or self.text_cell(answer))
 
-    def damaged_code(self, name: str) -> str:
-        """The answer's text, if it has a syntax error or lies in a text cell."""
-        if found := self._broken_definitions([name]):
-            return found[-1][1].text
-        return cell.source if (cell := self._text_cell(name)) else ""
-
-    def syntax_errors(self, names: Iterable[str]) -> list[str]:
-        """The errors in statements that seem to define one of `names`."""
-        return [
-            f"{place.label}, line {broken.line}\n  {cut(broken.culprit, 200)}\n"
-            f"{cut(broken.message, 300)}"
-            for place, broken in self._broken_definitions(names)
-        ]
-
-    def why_missing(self, name: str) -> str:
-        """What the text says of an answer that no run has made."""
-        if errors := self.syntax_errors([name]):
-            return f"Python cannot read it:\n{errors[-1]}"
-        if cell := self._text_cell(name):
-            return (
-                f"its code is in {cell.label}, which is a {cell.kind.capitalize()} cell and so "
-                "never runs. A stray key does that. Select the cell and change its type to Code."
-            )
-        binders = self.binders.get(name, [])
-        if written := [s for s in binders if not s.is_stub]:
-            return f"running {written[-1].place.label} did not make a function `{name}`."
-        for path, module in self.modules.items():
-            if any(not s.is_stub for s in module.binders.get(name, ())):
-                return f"it is in {path}, but running the notebook did not take it from there."
-        if binders:
-            return f"still to do ({binders[-1].place.label})."
-        return f"no function `{name}` is defined. Was it renamed, or its cell deleted?"
-
-    def _broken_definitions(self, names: Iterable[str]) -> list[tuple[Place, Broken]]:
-        either = "|".join(map(re.escape, names)) or "(?!)"
-        defines = rf"(?m)^\s*(?:(?:def|class)\s+(?:{either})\b|(?:{either})\s*=)"
-        everywhere = [pair for listing in [*self.modules.values(), self] for pair in listing.broken]
-        return [(place, broken) for place, broken in everywhere if re.search(defines, broken.text)]
-
-    def _text_cell(self, name: str) -> Cell | None:
-        definition = re.compile(rf"^[# ]*(?:def\s+{name}\s*\(|class\s+{name}[(:])", re.MULTILINE)
+    def text_cell(self, answer: str) -> Cell | None:
+        """Return the last Markdown or raw cell that holds the answer's definition."""
+        definition = re.compile(rf"(?m)^[# ]*(?:def\s+{answer}\s*\(|class\s+{answer}[(:])")
         found = [c for c in self.cells if c.kind != "code" and definition.search(c.source)]
         return found[-1] if found else None
 
+    def binders(self, name: str) -> list[Statement]:
+        """Return the statements of a quick run, and of the student's modules, that bind `name`."""
+        return self._binders.get(name, [])
 
-def _written_by_magics(pieces: list[Parsed]) -> dict[str, bytes]:
-    files: dict[str, bytes] = defaultdict(bytes)
-    for magic, options, body in filter(None, (magic_call(piece.node) for piece in pieces)):
-        if magic in ("writefile", "file") and options.split():
-            files[options.split()[-1]] += body.encode(errors="replace")
-    return files
+    @cached_property
+    def _binders(self) -> dict[str, list[Statement]]:
+        in_modules = [statement for module in self.modules.values() for statement in module]
+        distinct = {
+            s.text if s.kind is Kind.IMPORT else s: s for s in [*in_modules, *self.quick_run]
+        }
+        binders = defaultdict(list)
+        for statement in distinct.values():
+            for name in statement.binds:
+                binders[name].append(statement)
+        return dict(binders)
+
+    def code_of(self, answer: str) -> list[Statement]:
+        """Return an answer with the helpers and imports that it names, but no other answer."""
+        written = [s for s in self.binders(answer) if answer not in s.stubs]
+        # A later `f = f(x)` is scratch work, and an earlier `def f` a draft.
+        defined = [s for s in written if answer in s.defines and s.kind is not Kind.IMPORT]
+        found = defined[-1:] or written
+        for statement in found:  # it grows while it is read
+            for name in sorted(statement.reads - set(self.answers)):
+                found += [s for s in self.binders(name) if s not in found]
+        own = (s for s in found if s.kind is Kind.IMPORT or not s.is_provided)
+        return sorted(own, key=lambda statement: (statement.cell, statement.line))
+
+    def earlier_called(self, answer: str) -> list[str]:
+        """Return the answers above this one that it names, itself or through others."""
+        reached = [answer]
+        for name in reached:
+            names = {read for statement in self.code_of(name) for read in statement.reads}
+            reached += sorted(names.intersection(self.answers) - set(reached))
+        return [name for name in self.answers[: self.answers.index(answer)] if name in reached]
+
+    def is_unbound(self, name: str) -> bool:
+        """Return True if neither Python nor a statement of a quick run gives `name` a value."""
+        return not self.binders(name) and not hasattr(builtins, name)
 
 
-def _modules_named(statements: list[Statement], files: dict[str, bytes]) -> dict[str, Listing]:
-    """The student's modules that these statements import or run, themselves or through others."""
-    modules: dict[str, Listing] = {}
-    waiting = [statements]
+def _modules_named(own: list[Statement], files: Mapping[str, bytes]) -> dict[str, list[Statement]]:
+    """Return the statements of the modules that `own` imports or runs, or that those do."""
+    sources: dict[str, str] = defaultdict(str)
+    for path in (path for path in files if path.endswith(".py")):
+        with suppress(Unreadable):
+            sources[path] = "".join(cell.source for cell in script_cells(files[path], path))
+    for statement in own:
+        if magic := _WRITES_A_FILE.match(statement.text):
+            sources[magic[1]] += statement.text[magic.end() :] + "\n"
+    modules: dict[str, list[Statement]] = {}
+    waiting = [own] if sources else []
     for batch in waiting:
         names = {part for s in batch for name in s.imports for part in name.split(".")}
-        names.update(*(s.mentions for s in batch if s.uses_strings))
-        for path in sorted(files.keys() - modules.keys()):
-            if path.endswith(".py") and _module_name(path) in names:
-                modules[path] = _module(PurePosixPath(path).name, files[path])
-                waiting.append(modules[path].statements)
+        names.update(*(s.reads for s in batch if s.runs_text))
+        for path in sorted(sources.keys() - modules.keys()):
+            pure = PurePosixPath(path)
+            if (pure.parent.name if pure.stem == "__init__" else pure.stem) in names:
+                modules[path] = [replace(s, label=pure.name) for s in split_cell(sources[path])]
+                waiting.append(modules[path])
     return modules
-
-
-def _module(name: str, content: bytes) -> Listing:
-    listing = Listing()
-    try:
-        source = "".join(cell.source for cell in script_cells(content, name))
-    except Unreadable:
-        return listing
-    listing.add(list(parse(source)), Place(0, name))
-    return listing
-
-
-def _module_name(path: str) -> str:
-    pure = PurePosixPath(path)
-    return pure.parent.name if pure.stem == "__init__" else pure.stem

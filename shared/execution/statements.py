@@ -1,100 +1,108 @@
-"""One top-level statement, compiled, with the names that its text shows.
+"""Cut a cell into its top-level statements, and list the names in each.
 
-The names only choose what is worth running. What a statement really binds is seen when it runs.
+What Python cannot parse, a magic or a syntax error, stays as text for IPython to deal with.
 """
 
-import __future__
-
 import ast
-import dis
-import marshal
+import copy
 import re
-import sys
+import symtable
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
-from types import CodeType
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
 
-from shared.execution.parse import Parsed
+# These only measure or silence their cell, so its statements are run as any others are.
+WRAPPING_MAGIC = re.compile(r"(\s*)%%(?:time|prun.*|capture)[ \t]*(?:#.*)?\n")
+MAX_JOINS = 300  # in one cell, so that a thousand unclosed brackets are read quickly
 
-_READS = ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_FROM_DICT_OR_GLOBALS")
-_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
-_RUN_AT_ONCE = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
-# With one of these, a statement may use any name that its strings hold.
-_BY_STRING = {"eval", "exec", "globals", "locals", "vars", "get_ipython"}
+_STARTS_A_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b|\.\.\.)[^\s#)\]}]")
+_UNFINISHED = ("never closed", "triple-quoted", "EOF")
+_WORD = re.compile(r"[^\W\d]\w*")
+_DEFINITION = re.compile(r"\b(?:def|class)\s+(\w+)|^(\w+)\s*=", re.MULTILINE)
+_RUNS_TEXT = re.compile(
+    r"\b(?:eval|exec|globals|locals|vars|get_ipython|__main__)\b|import \*|^\s*%", re.MULTILINE
+)
 
 
-@dataclass(frozen=True)
-class Place:
-    cell: int  # counts the code cells from 1, as Run All does
-    label: str  # where a student finds it
-    is_last: bool = False  # in its cell, so that its value is the cell's output
+class Kind(Enum):
+    IMPORT = auto()
+    FUNCTION = auto()  # with no decorator
+    DEFINITION = auto()  # a class, or a decorated function
+    CONSTANT = auto()  # a name for a number or a string
+    OTHER = auto()
+    TEXT = auto()  # not parsed
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    index: int
-    place: Place
-    line: int
+    """Code that is run in one step: a top-level statement, or in a full run a whole cell."""
+
     text: str
-    is_provided: bool  # it came with the notebook
-    code: bytes  # marshalled
-    unannotated: bytes  # of a function: its code with the annotations left unevaluated
-    is_import: bool
-    is_definition: bool  # def or class
-    is_stub: bool  # a definition whose body is still to be written
-    is_conditional: bool  # it may leave a name of `binds` as it was
-    uses_strings: bool
-    waits_for: tuple[str, ...]  # it is skipped while one of these answers is a stub
-    binds: frozenset[str]
-    changes: frozenset[str]  # names whose object it assigns into, or calls a method of
-    reads: frozenset[str]  # when it runs
-    reads_later: frozenset[str]  # when a function that it defines is called
-    imports: frozenset[str]  # dotted module names, anywhere in it
+    kind: Kind = Kind.TEXT
+    line: int = 1
+    cell: int = 0  # counts the code cells from 1, as Run All does
+    label: str = ""  # where a student finds the cell
+    is_provided: bool = False  # it came with the notebook
+    defines: frozenset[str] = field(default_factory=frozenset)  # may make these mean a function
+    stubs: frozenset[str] = field(default_factory=frozenset)  # those of them that have no body yet
+    imports: frozenset[str] = field(default_factory=frozenset)  # dotted names, anywhere in it
 
     @property
-    def mentions(self) -> frozenset[str]:
-        return self.reads | self.reads_later
+    def is_definition(self) -> bool:
+        """Return True for an import, a `def` or a `class`."""
+        return self.kind in (Kind.IMPORT, Kind.FUNCTION, Kind.DEFINITION)
+
+    @cached_property
+    def runs_text(self) -> bool:
+        """Return True if it may use or bind names that are not in its syntax, as `exec` does."""
+        return bool(_RUNS_TEXT.search(self.text))
+
+    @property
+    def binds(self) -> frozenset[str]:
+        return self._names[0]
+
+    @property
+    def reads(self) -> frozenset[str]:
+        """Return the global names that it reads, in the functions that it defines too."""
+        return self._names[1]
+
+    @cached_property
+    def _names(self) -> tuple[frozenset[str], frozenset[str]]:
+        binds, reads = set[str](), set[str]()
+        table = _symbols(self.text)
+        if table is None or self.runs_text:
+            text = self.text.replace("\\n", "\n")
+            binds.update(first or second for first, second in _DEFINITION.findall(text))
+            reads.update(_WORD.findall(text))
+        scopes = [table] if table else []
+        for scope in scopes:
+            scopes += scope.get_children()
+            for symbol in scope.get_symbols():
+                if scope is table or symbol.is_global():
+                    if symbol.is_referenced():
+                        reads.add(symbol.get_name())
+                    if symbol.is_assigned() or symbol.is_imported():
+                        binds.add(symbol.get_name())
+        return frozenset(binds), frozenset(reads)
 
 
-def analyse(parsed: Parsed, index: int, place: Place, is_provided: bool, flags: int) -> Statement:
-    """Raises SyntaxError where a statement parses but does not compile."""
-    node = parsed.node
-    code = _compiled(node, place, flags)
-    unannotated = b""
-    if isinstance(node, ast.FunctionDef) and not node.decorator_list and not is_provided:
-        lazy = flags | __future__.annotations.compiler_flag
-        unannotated = marshal.dumps(_compiled(node, place, lazy))
-    reads, nested = _names(code, *_READS), list(_nested(code))
-    inner = {name for each in nested for name in _names(each, *_READS, "STORE_GLOBAL")}
-    if uses_strings := not _BY_STRING.isdisjoint(reads | inner):
-        words = set(re.findall(r"[^\W\d]\w*", parsed.text.replace("\\n", " ")))
-        (inner if inner & _BY_STRING else reads).update(words)
-    defines = any(each.co_name not in _RUN_AT_ONCE for each in nested)
-    is_definition = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
-    return Statement(
-        index=index,
-        place=place,
-        line=node.lineno,
-        text=parsed.text,
-        is_provided=is_provided,
-        code=marshal.dumps(code),
-        unannotated=unannotated,
-        is_import=isinstance(node, ast.Import | ast.ImportFrom),
-        is_definition=is_definition,
-        is_stub=is_definition and _is_placeholder(node),
-        is_conditional=hasattr(node, "orelse") or hasattr(node, "cases"),
-        uses_strings=uses_strings,
-        waits_for=parsed.waits_for,
-        binds=frozenset(_names(code, "STORE_NAME", "STORE_GLOBAL")),
-        changes=frozenset(() if is_definition else _changed(node)),
-        reads=frozenset(reads if defines else reads | inner),
-        reads_later=frozenset(inner if defines else ()),
-        imports=frozenset(imported(node) if "import" in parsed.text else ()),
-    )
+def split_cell(source: str, first_line: int = 1) -> list[Statement]:
+    """Return a cell's statements, with one for each name of an import."""
+    if magic := WRAPPING_MAGIC.match(source):
+        return split_cell(source[magic.end() :], first_line + magic[0].count("\n"))
+    if source.lstrip().startswith("%%"):
+        return [Statement(source, line=first_line)]
+    parsed = _parse(source)
+    if isinstance(parsed, ast.Module):
+        return list(_statements(parsed, source, first_line))
+    return list(_split_by_indentation(source, first_line))
 
 
 def imported(tree: ast.AST) -> Iterator[str]:
+    """Yield the dotted name of everything that `tree` imports."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -102,35 +110,93 @@ def imported(tree: ast.AST) -> Iterator[str]:
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def _compiled(node: ast.stmt, place: Place, flags: int) -> CodeType:
-    tree: ast.Module | ast.Expression = ast.Module([node], [])
-    if isinstance(node, ast.Expr):
-        tree = ast.Expression(node.value)
-    mode = "eval" if isinstance(tree, ast.Expression) else "exec"
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        code: CodeType = compile(tree, place.label, mode, flags, dont_inherit=True)
-    return code
+def _parse(source: str) -> ast.Module | Exception:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return error
 
 
-def _names(code: CodeType, *operations: str) -> set[str]:
-    """The names that these operations take. `dis` would make reading a notebook twice as slow."""
-    wanted = {dis.opmap[name] for name in operations if name in dis.opmap}
-    names, high = set(), 0
-    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
-        if operation in wanted:
-            has_flag = operation == _LOAD_GLOBAL and sys.version_info >= (3, 11)
-            names.add(code.co_names[(high | low) >> 1 if has_flag else high | low])
-        high = (high | low) << 8 if operation == dis.EXTENDED_ARG else 0
-    return names
+def _symbols(source: str) -> symtable.SymbolTable | None:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):  # noqa: SIM117
+        with warnings.catch_warnings(action="ignore"):
+            return symtable.symtable(source, "cell", "exec")
+    return None
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _nested(constant)
+def _split_by_indentation(source: str, first_line: int) -> Iterator[Statement]:
+    """Cut at each unindented line, so that a syntax error costs one statement."""
+    lines = source.split("\n")
+    starts, is_decorated = [0], False
+    for index, line in enumerate(lines):
+        if _STARTS_A_STATEMENT.match(line):
+            if index and not is_decorated:
+                starts.append(index)
+            is_decorated = line.startswith("@")
+    chunks = ["\n".join(lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
+    first = joins = 0
+    while first < len(chunks):
+        last, text = first, chunks[first]
+        parsed = _parse(text)
+        # A string or a bracket may hold unindented lines.
+        while _is_unfinished(parsed) and last + 1 < len(chunks) and joins < MAX_JOINS:
+            last, joins = last + 1, joins + 1
+            parsed = _parse(text := f"{text}\n{chunks[last]}")
+        if isinstance(parsed, ast.Module):
+            yield from _statements(parsed, text, first_line + starts[first])
+            first = last
+        else:
+            defines = frozenset(re.findall(r"\A\W*(?:def|class)\s+(\w+)", chunks[first]))
+            yield Statement(chunks[first], line=first_line + starts[first], defines=defines)
+        first += 1
+
+
+def _is_unfinished(parsed: object) -> bool:
+    return isinstance(parsed, SyntaxError) and any(sign in parsed.msg for sign in _UNFINISHED)
+
+
+def _statements(tree: ast.Module, source: str, first_line: int) -> Iterator[Statement]:
+    lines = source.split("\n")
+    for node in tree.body:
+        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        text = "\n".join(lines[start - 1 : node.end_lineno])
+        if ";" in text and not hasattr(node, "body"):  # it may share a line with another
+            text = ast.get_source_segment(source, node) or text
+        line = first_line + start - 1
+        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            # One name that cannot be imported must not take the others with it.
+            for alias in node.names:
+                single = copy.copy(node)
+                single.names = [alias]
+                yield _statement(single, ast.unparse(single), line)
+        else:
+            yield _statement(node, text, line)
+
+
+def _statement(node: ast.stmt, text: str, line: int) -> Statement:
+    kind, defines = Kind.OTHER, []
+    match node:
+        case ast.Import():
+            kind = Kind.IMPORT
+        case ast.ImportFrom(names=[alias]):
+            kind, defines = Kind.IMPORT, [alias.asname or alias.name]
+        case ast.FunctionDef(decorator_list=[]):
+            kind, defines = Kind.FUNCTION, [node.name]
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            kind, defines = Kind.DEFINITION, [node.name]
+        case ast.Assign([ast.Name()], ast.Constant()):
+            kind = Kind.CONSTANT
+        case ast.Assign([ast.Name(name)], ast.Lambda() | ast.Name()):
+            defines = [name]
+    return Statement(
+        text,
+        kind,
+        line,
+        defines=frozenset(defines),
+        stubs=frozenset(defines if _is_placeholder(node) else ()),
+        imports=frozenset(imported(node) if "import" in text else ()),
+    )
 
 
 def _is_placeholder(node: ast.stmt) -> bool:
@@ -142,18 +208,3 @@ def _is_placeholder(node: ast.stmt) -> bool:
         case ast.Pass() | ast.Expr(ast.Constant()):
             return True
     return False
-
-
-def _changed(statement: ast.stmt) -> Iterator[str]:
-    for node in ast.walk(statement):
-        match node:
-            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
-                target: ast.expr = node
-            case ast.Expr(ast.Call(ast.Attribute() as method)):
-                target = method
-            case _:
-                continue
-        while isinstance(target, ast.Subscript | ast.Attribute | ast.Call):
-            target = target.func if isinstance(target, ast.Call) else target.value
-        if isinstance(target, ast.Name):
-            yield target.id

@@ -55,9 +55,18 @@ def on_gradescope(autograder_zip, files, folder):
     return Graded(root / "results/results.json")
 
 
-def on_a_tas_machine(built, unit, files, folder, **options):
+def on_a_tas_machine(built, unit, files, folder, *flags, **options):
     write_upload(folder / "upload", files)
-    fairlab("grade", unit, folder / "upload", "--out", folder / "out", cwd=built.folder, **options)
+    fairlab(
+        "grade",
+        unit,
+        folder / "upload",
+        "--out",
+        folder / "out",
+        *flags,
+        cwd=built.folder,
+        **options,
+    )
     return Graded(folder / "out/results.json")
 
 

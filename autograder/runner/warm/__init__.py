@@ -4,6 +4,6 @@ from pathlib import Path
 
 
 def warm_ups(libraries: list[str]) -> list[str]:
-    """The modules to import for these libraries."""
+    """Return the modules to import for these libraries."""
     folder = Path(__file__).parent
     return [f"{__name__}.{name}" for name in libraries if (folder / f"{name}.py").is_file()]

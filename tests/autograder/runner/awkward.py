@@ -109,6 +109,8 @@ AWKWARD = {
     "async with and for": Way(
         ["async def ones():\n    yield 1", "async for K in ones():\n    pass", K]
     ),
+    "a running loop": Way(["import asyncio\nK = int(asyncio.get_running_loop().is_running())", K]),
+    "%store": Way(["K = 1\n%store K\ndel K", "%store -r K", K]),
     "a thread": Way(
         [
             "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.runner.marking import _passes_arguments_on
+from autograder.runner.scoring import _passes_arguments_on
 
 
 @pytest.mark.parametrize(

@@ -10,23 +10,22 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from autograder.classroom.batch import grade_uploads
+from autograder.runner.batch import grade_uploads
 from autograder.runner.result import Status
-from autograder.runner.results_file import read_results
-from tests.support.course import BIN, ROOT, write_upload
+from tests.support.course import BIN, ROOT, Graded, write_upload
 from tests.support.layouts import needs_root
 
 STEPS = [
     "autograder.runner.intake.Fork",
     "autograder.runner.choose.Upload",
     "autograder.runner.choose.Program",
-    "autograder.runner.intake.read_written",
+    "autograder.runner.intake.read_writing",
     "autograder.runner.sandbox.tempfile.TemporaryFile",
     "autograder.runner.sandbox.pickle.dump",
     "autograder.runner.sandbox.is_readable",
     "shared.execution.examine.judge",
     "autograder.runner.grade.public_message",
-    "autograder.runner.marking.diagnose",
+    "autograder.runner.scoring.diagnose",
 ]
 
 
@@ -88,7 +87,7 @@ def killing_during_a_job(grade, monkeypatch, which):
 
         def __enter__(self):
             self.session = self.launched.__enter__()
-            self.stop = self.session.stop
+            self.stop, self.processes = self.session.stop, self.session.processes
             return self
 
         def __exit__(self, *error):
@@ -96,7 +95,7 @@ def killing_during_a_job(grade, monkeypatch, which):
 
         def next_line(self, seconds):
             line = self.session.next_line(seconds)
-            if line and b"found" in line and not killed:
+            if line and b"trial" in line and not killed:
                 family = psutil.Process(grade.sandbox._process.pid).children(recursive=True)
                 killed.append(family[which].kill())
             return line
@@ -133,7 +132,7 @@ def test_a_temporary_folder_that_is_too_small_gets_one_message(built, work, tmp_
     assert "Traceback" not in done.stderr
     assert "TMPDIR" in done.stderr
     results = tmp_path / "out/results.json"
-    assert not results.exists() or read_results(results).status is Status.GRADER_ERROR
+    assert not results.exists() or Graded(results).status == "grader_error"
 
 
 def test_a_class_is_graded_again_only_where_it_failed_or_a_test_changed(grade, work, tmp_path):

@@ -11,6 +11,7 @@ import pytest
 from nbconvert import PythonExporter
 
 from autograder.runner import upload
+from autograder.runner.notes import Note, NoteKind, RefusalKind
 from tests.support.course import UNITS
 from tests.support.notebooks import Notebook, zipped
 
@@ -113,7 +114,7 @@ def test_the_solution_gets_full_marks_and_the_stub_nothing(built, graders, unit)
     assert graders(unit)(built.solution(unit)).is_full
     stub = graders(unit)(built.zip(unit, "student"))
     assert (stub.status, stub.score) == ("graded", 0)
-    assert "still to do" in stub.shown
+    assert stub.result.untouched
 
 
 def test_the_real_notebook_wins_over_the_stub_and_scratch_work(grade, built, work):
@@ -137,7 +138,7 @@ def test_an_edited_shared_or_tests_folder_is_ignored(grade, work):
     broken = "raise SystemExit"
     graded = grade({"lab5.ipynb": work, "shared/__init__.py": broken, "tests/a.py": broken})
     assert graded.is_full
-    assert "Ignored: shared/ and tests/" in graded.output
+    assert graded.result.notes == (Note(NoteKind.OURS_IGNORED, ("shared/", "tests/")),)
 
 
 def test_eighty_megabytes_of_pictures(grade, work):
@@ -183,6 +184,7 @@ def test_a_refusal_names_its_cause_and_what_to_do(grade, work, cause):
 def test_another_units_notebook_is_named(grade, built):
     graded = grade({"lab5.ipynb": built.solution("lab4")})
     assert graded.status == "refused"
+    assert graded.result.refusal.kind is RefusalKind.OTHER_UNIT
     assert "the notebook of lab4" in graded.output
 
 

@@ -235,13 +235,19 @@ def test_one_upload_leaves_nothing_for_the_next(graders, built):
     assert "managed: []" in graders("mini")(look).shown
 
 
-def test_without_bubblewrap_grading_works_and_says_so(built, work, tmp_path):
-    upload = work.save(tmp_path / "mini.ipynb")
-    done = fairlab("grade", "mini", upload, "--out", tmp_path, cwd=built.folder, env={"PATH": ""})
-    graded = Graded(tmp_path / "results.json")
+@pytest.mark.parametrize("command", ["grade", "grade-class"])
+def test_without_bubblewrap_nothing_runs_unless_that_is_allowed(built, work, tmp_path, command):
+    work.add(f"open({str(tmp_path / 'ran')!r}, 'w').close()").save(tmp_path / "in/mini.ipynb")
+    arguments = [command, "mini", tmp_path / "in", "--out", tmp_path / "out"]
+    refused = fairlab(*arguments, cwd=built.folder, env={"PATH": ""}, check=False)
+    assert refused.returncode == 1
+    assert all(word in refused.stderr for word in ("--unconfined", "24.04", "macOS", "Windows"))
+    assert not [*tmp_path.glob("ran"), *tmp_path.rglob("results.json")]
+    fairlab(*arguments, "--unconfined", cwd=built.folder, env={"PATH": ""})
+    graded = Graded(next(tmp_path.rglob("results.json")))
     assert graded.is_full
-    assert "will run unconfined, because bubblewrap" in done.stderr
-    assert "ran unconfined" in graded.output
+    assert graded.raw["extra_data"]["confinement"] == "none"
+    assert (tmp_path / "ran").exists()
 
 
 def test_a_bubblewrap_without_size_confines_and_files_are_still_limited(built, work, tmp_path):
@@ -280,7 +286,9 @@ def test_unconfined_an_answer_that_kills_the_worker_costs_one_question(built, wo
     work.rewrite(
         "widest_gap", "widest_gap = lambda v, g: np.ptp(np.bincount(g, v) / np.bincount(g))"
     )
-    graded = on_a_tas_machine(built, "mini", {"mini.ipynb": work}, tmp_path, env={"PATH": ""})
+    graded = on_a_tas_machine(
+        built, "mini", {"mini.ipynb": work}, tmp_path, "--unconfined", env={"PATH": ""}
+    )
     assert graded.lost == {"group_means"}
 
 

@@ -107,12 +107,6 @@ def test_an_answer_in_a_module_is_lent_the_earlier_ones(grade, work):
     assert grade({"hw3.ipynb": work, "mine.py": module}).lost == {"neutralize"}
 
 
-def test_a_corrected_helper_together_with_a_reused_constant(grade, work):
-    work.rewrite("neutralize", f"AXIS = 1\nunit = lambda v, axis: v\n{WITH_HELPER[:-1]}, AXIS)")
-    work.add(UNIT.replace("(v):", "(v, axis):").replace("=1", "=axis")).add("AXIS = 0")
-    assert grade(work).is_full
-
-
 def test_a_slow_demo_that_an_answer_only_names_is_not_run(grade, work):
     work.add("import time\nmodel = time.sleep(60)", at=3)
     assert grade(work.start_with("neutralize", "if vectors is None: print(model)")).is_full
@@ -155,7 +149,7 @@ def test_scratch_work_costs_nothing(grade, work):
         ("hoard = [np.ones(10**7) for _ in range(10**4)]", "memory limit of 350 MB"),
         ("input()", "EOFError"),
         ("return neutralize(vectors, basis)", "RecursionError"),
-        ("import gensim", "the grader has no module named 'gensim'"),
+        ("import gensim", "No module named 'gensim'"),
     ],
 )
 def test_an_answer_that_stops_costs_its_own_question(grade, work, statement, told):

@@ -1,15 +1,12 @@
 """What a result says of each answer, and what of it reaches results.json."""
 
 import json
-import tarfile
-from dataclasses import replace
 
 import pytest
 
-from autograder.runner.result import Result, StaffDetail, State
-from autograder.runner.results_file import UnreadableResults, read_results, write_results
+from autograder.runner.result import Result, State
+from autograder.runner.results_file import write_results
 from tests.autograder.runner.awkward import RIGHT, WRONG, Way, times
-from tests.support.course import ROOT
 
 ONLY_WHEN_LARGE = times("(2 if len(v) > 10 else 1)")
 
@@ -63,36 +60,16 @@ def test_only_and_locate_change_no_score(result_of):
     assert [q.earned for q in quick.values()] == [q.earned for q in whole.values()]
 
 
-def test_the_file_has_all_but_the_staff_detail(result_of, graders, tmp_path):
+def test_the_file_has_no_staff_detail(result_of, graders, tmp_path):
     result = result_of(ONLY_WHEN_LARGE)
     case = result.questions["group_means"].staff.failed_case
     assert "group_means(" in case.call
     assert case.expected != case.got
     write_results(path := tmp_path / "results.json", result, graders("mini").grading)
     assert not [text for text in (case.expected, case.got) if text[8:20] in path.read_text()]
-    public = {n: replace(q, staff=StaffDetail()) for n, q in result.questions.items()}
-    assert read_results(path) == replace(result, questions=public)
     assert Result.from_json(json.loads(json.dumps(result.to_json()))) == result
     rubrics = [t for t in json.loads(path.read_text())["tests"] if "Rubric" in t["output"]]
     assert [test["visibility"] for test in rubrics] == ["hidden"]
-
-
-def test_results_of_format_1_are_read(tmp_path):
-    with tarfile.open(ROOT / "tests/release/classes.tar.xz") as archive:
-        files = [archive.extractfile(m).read() for m in archive if m.name.endswith("/results.json")]
-    assert files
-    for content in files:
-        (tmp_path / "results.json").write_bytes(content)
-        result, raw = read_results(tmp_path / "results.json"), json.loads(content)
-        assert (result.status.value, result.score) == (raw["extra_data"]["status"], raw["score"])
-        assert len(result.questions) == sum("score" in test for test in raw["tests"])
-
-
-@pytest.mark.parametrize("content", ["", "[]", '{"score": 1}', '{"extra_data": {"format": 99}}'])
-def test_another_file_is_refused_by_name(tmp_path, content):
-    (tmp_path / "results.json").write_text(content)
-    with pytest.raises(UnreadableResults, match=r"results\.json"):
-        read_results(tmp_path / "results.json")
 
 
 def test_a_contest_shows_its_standing_and_fills_the_leaderboard(graders, built):

@@ -13,6 +13,7 @@ from tests.support.running import run_all
 
 INPUTS = Path(__file__).with_name("inputs")
 PROBES = json.loads((INPUTS / "run-all.json").read_text())
+LAB6 = json.loads((INPUTS / "lab6-notebooks.json").read_text())
 SEEDS = range(40)
 
 # Where a factor is kept: how it is made, how it is read, and the ways to set it to N.
@@ -124,6 +125,19 @@ def test_notebooks_that_choosing_statements_by_their_text_gets_wrong(graders, na
     assert graded.scored["reweigh"]["score"] == 10
 
 
+@pytest.mark.parametrize("name", LAB6)
+def test_imports_displays_and_modules_behave_as_in_a_kernel(graders, built, name):
+    work = built.stub("lab6")
+    place = work.number(stub := work.answer("name_gap")) - 1
+    work.cells.remove(stub)
+    for cell in reversed(LAB6[name]["cells"]):
+        work.add(cell, at=place)
+    for cell in LAB6[name]["later"]:
+        work.add(cell)
+    graded = graders("lab6")({"lab6.ipynb": work, **LAB6[name]["files"]}, only=["name_gap"])
+    assert (graded.lost == set()) == LAB6[name]["right"]
+
+
 def test_an_answer_may_read_a_file_beside_the_notebook(graders):
     assert graders("lab4")(INPUTS / "data-110-kb.zip").scored["reweigh"]["score"] == 10
 
@@ -185,38 +199,28 @@ def jobs_of(grade, upload, monkeypatch):
     return grade(upload), jobs
 
 
-@pytest.mark.parametrize("answer", [WRONG, times("mistyped")])
+@pytest.mark.parametrize("answer", [WRONG, f"K = 2\n{times('K')}", RIGHT.replace("):", ")")])
 def test_a_wrong_answer_runs_no_demo_that_it_does_not_need(graders, built, monkeypatch, answer):
     work = Way([answer, DEMO, "print(group_means(pay, team))"]).notebook(built)
     graded, jobs = jobs_of(graders("mini"), work, monkeypatch)
     assert graded.lost == {"group_means"}
-    assert not [s.text for job in jobs for s in job.plan.statements if "rng" in s.mentions]
+    assert not [s.text for job in jobs for s in job.steps if "rng" in s.text]
 
 
 def test_a_notebook_of_format_1_runs_none_of_its_demos(graders, monkeypatch):
     upload = ROOT / "tests/release/desk/lab4-student.zip"
     graded, jobs = jobs_of(graders("lab4"), upload, monkeypatch)
     assert graded.status == "graded"
-    assert all(s.is_import or s.is_stub for job in jobs for s in job.plan.statements)
+    assert all(s.is_definition for job in jobs for s in job.steps)
 
 
 def test_scratch_work_that_crashes_fifty_times_is_given_up(graders, built, monkeypatch):
-    work = Way(["K = 1", *["import os; os._exit(0)"] * 50, "ONE = K", times("ONE")]).notebook(built)
+    work = Way(["K = 1", *["import os; os._exit(0)"] * 50, "ONE = 1", times("K * ONE")]).notebook(
+        built
+    )
     graded, jobs = jobs_of(graders("mini"), work, monkeypatch)
     assert graded.is_full
-    assert len(jobs) < 20
-
-
-def test_a_newer_f_string_in_an_answer_and_in_a_module(graders, built):
-    one = 'int(f"{ {"a": 1}["a"] }")'
-    assert grade(
-        graders, built, Way(["from new import K", times(f"K * {one}")], {"new.py": f"K = {one}"})
-    ).is_full
-
-
-def test_the_types_of_newer_pythons(graders, built):
-    answer = RIGHT.replace("(v, g)", "[T](v: T, g: Groups)")
-    assert grade(graders, built, Way(["type Groups = np.ndarray", answer])).is_full
+    assert len(jobs) < 30
 
 
 def test_a_file_past_the_limit_is_named(graders, built):

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
@@ -11,38 +10,19 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from pathlib import Path
 
-from tqdm import tqdm
-
-from autograder.errors import FairlabError
 from autograder.runner.grade import failed, grade, refused
 from autograder.runner.grading import Grading
 from autograder.runner.notes import Refusal, RefusalKind
-from autograder.runner.result import Result, Status
+from autograder.runner.result import Result, State, Status
 from autograder.runner.sandbox import Sandbox
 from autograder.runner.upload import upload_digest
-from shared.execution.runs import GraderFault
+from shared.execution.limits import GraderFault
 
 _KILLED = (
     "A grading process was killed, perhaps for lack of memory. Run this again, with a lower --jobs."
 )
 _grading: Grading  # these two are set in each process of the pool
 _sandbox: Sandbox
-
-
-def sandbox_for(grading: Grading, private: list[Path]) -> Sandbox:
-    """Says so, before any upload runs, if uploads cannot be confined here."""
-    try:
-        sandbox = Sandbox(grading, private)
-    except (GraderFault, OSError) as error:
-        raise FairlabError(failed(error).error.strip().split("\n")[-1]) from None
-    if sandbox.confinement.name == "none":
-        print(
-            f"Warning: uploads will run unconfined, because {sandbox.confinement.why_not}. "
-            "They can read and change whatever you can. Press Ctrl+C to stop.",
-            file=sys.stderr,
-            flush=True,
-        )
-    return sandbox
 
 
 def grade_uploads(
@@ -53,40 +33,39 @@ def grade_uploads(
     previous: Mapping[str, Result] | None = None,
     jobs: int | None = None,
     locate: bool = True,
+    unconfined: bool = False,
 ) -> Iterator[tuple[str, Result]]:
-    """Each upload's result, as it is ready. One whose `previous` result is current is left out."""
+    """Yield each upload's result as it is ready, but none whose `previous` result is current.
+
+    Unless `unconfined`, raise CannotConfine before any upload runs where they cannot be confined.
+    """
     waiting, digests = {}, {key: _digest(path) for key, path in uploads.items()}
     for key, path in uploads.items():
         known = (previous or {}).get(key)
-        if known and (known.upload != digests[key] or known.status is Status.GRADER_ERROR):
+        is_void = known and (known.status is Status.GRADER_ERROR or known.holds)
+        if known and (is_void or known.upload != digests[key]):
             known = None
-        if known is None or not _is_current(known, grading):
+        if known is None or known.tests != grading.fingerprint or _is_stale(known, grading):
             waiting[key] = (path, known, locate)
     if not waiting:
         return
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with sandbox_for(grading, private) as sandbox:
+    with Sandbox(grading, private, unconfined=unconfined) as sandbox:
         context = multiprocessing.get_context("fork")
         workers = min(jobs or cores or 1, len(waiting))
         pool = ProcessPoolExecutor(workers, context, _start, (grading, sandbox))
         try:
             futures = {pool.submit(_grade, *job): key for key, job in waiting.items()}
-            done = len(uploads) - len(waiting)
-            for future in tqdm(
-                as_completed(futures), "Grading", len(uploads), initial=done, unit="upload"
-            ):
+            for future in as_completed(futures):
                 key = futures.pop(future)
                 yield key, replace(_outcome(future, grading), upload=digests[key])
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def _is_current(known: Result, grading: Grading) -> bool:
-    """Results of format 1 have one fingerprint for all the questions."""
-    has_fingerprints = any(question.tests for question in known.questions.values())
-    return known.tests == grading.fingerprint and not (
-        has_fingerprints and _changed(known, grading)
-    )
+def _is_stale(known: Result, grading: Grading) -> bool:
+    """Return True if a question has changed. A refused upload has no questions."""
+    return any(q.tests for q in known.questions.values()) and bool(_changed(known, grading))
 
 
 def _changed(known: Result, grading: Grading) -> list[str]:
@@ -131,4 +110,9 @@ def _grade(upload: Path | None, known: Result | None, locate: bool) -> Result:
     if known is None or result.status is not Status.GRADED:
         return result
     questions = known.questions | result.questions
-    return replace(result, questions={name: questions[name] for name in _grading.questions})
+    kept = [questions[name] for name in _grading.questions if name not in result.questions]
+    return replace(
+        result,
+        questions={name: questions[name] for name in _grading.questions},
+        untouched=result.untouched and all(q.state is State.UNANSWERED for q in kept),
+    )

@@ -1,4 +1,4 @@
-"""The process of one session in a rehearsal. It notes which of the student's files are read."""
+"""The process of one session of the hand-in check. It notes which files the code reads."""
 
 import json
 import os
@@ -8,12 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from shared.execution.local_paths import LocalPaths, only_here
+from shared.execution.packages import hide_other_packages
 
 
 def main() -> None:
-    folder, data = map(Path, sys.argv[1:])
-    # The student's own folder may be on the path, and its modules must come from the copy.
-    sys.path[:] = [entry for entry in sys.path if entry not in ("", str(Path(__file__).parents[2]))]
+    """Run the job that lies in the current folder, and report to the standard output."""
+    folder = Path.cwd()
+    options = json.loads((folder / "options").read_text())
+    data, kit = Path(options["data"]), sys.path[-1]
+    sys.path += options["folders"]
+    # Of the student's folder only `shared` is left in view: their modules must come from the copy.
+    hide_other_packages(options["packages"], options["folders"], kit)
     job = pickle.loads((folder / "job").read_bytes())
     reports = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

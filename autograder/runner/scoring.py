@@ -1,4 +1,4 @@
-"""One question's record, from what its attempts showed."""
+"""Turn an answer's best attempts into its question's result."""
 
 import ast
 import hashlib
@@ -15,9 +15,11 @@ from autograder.runner.result import (
     State,
 )
 from shared.execution.examine import Attempt, Examination
+from shared.execution.reports import unreadable_definition
 from shared.feedback.contest import standing
 from shared.feedback.display import cut, show, show_call
 from shared.feedback.effects import EFFECTS
+from shared.feedback.report import hidden_report
 from shared.feedback.values import encode
 from shared.feedback.verdict import Verdict
 from shared.hints import diagnose
@@ -27,56 +29,63 @@ MAX_DETAIL_CHARACTERS = 4_000
 _DECIMALS = 5  # to which two answers must agree to count as behaving alike
 
 
-def unmade(exam: Examination, grading: Grading, name: str, message: str) -> QuestionResult:
-    """Of a question for which no run made a function."""
-    binders = [s for s in exam.slicer.binders(name) if not s.is_stub]
-    fates = [exam.slicer.trace[s.index] for s in binders if s.index in exam.slicer.trace]
-    if exam.program.damaged_code(name):
-        state = State.SYNTAX_ERROR
-    elif any(fate.ending for fate in fates):
-        state = State.LIMIT
-    else:
-        state = State.RAISED if any(fate.error for fate in fates) else State.UNANSWERED
-    blank = _blank(exam, grading, name, state)
-    return replace(blank, public_message=message, hidden_message=message)
-
-
-def marked(
-    exam: Examination, grading: Grading, name: str, public: Attempt, message: str, hidden: Attempt
+def undefined_result(
+    exam: Examination, grading: Grading, name: str, message: str
 ) -> QuestionResult:
+    """Return a zero score for an answer that the notebook never defined, or left a stub."""
+    binders = [step for step in exam.program.binders(name) if name not in step.stubs]
+    results = [exam.trace[step] for step in binders if step in exam.trace]
+    code = None
+    if unreadable := unreadable_definition(exam, name):
+        state, code = State.SYNTAX_ERROR, unreadable.text
+    elif cell := exam.program.text_cell(name):
+        state, code = State.SYNTAX_ERROR, cell.source
+    elif any(result.exit_reason for result in results):
+        state = State.LIMIT
+    elif any(result.error for result in results) or any(not step.cell for step in binders):
+        state = State.RAISED  # a binder with no cell is in a module that did not give it
+    else:
+        state, code = State.UNANSWERED, ""
+    zero = _zero(exam, grading, name, state, code)
+    return replace(zero, public_message=message, hidden_message=message)
+
+
+def scored_result(
+    exam: Examination, grading: Grading, name: str, message: str, hidden: Attempt
+) -> QuestionResult:
+    """Return what a written answer earns on the hidden cases, and why it loses the rest."""
+    public = exam.on_public[name]
     result = replace(
-        _blank(exam, grading, name, State.RAISED),
+        _zero(exam, grading, name, State.RAISED),
         public_passed=public.passed,
         public_message=message,
     )
     if (verdict := hidden.verdict) is None:
         return replace(result, hidden_message="Run again, the notebook did not make this function.")
     # While an earlier answer that it calls fails, its public results say nothing of this one.
-    told = []
+    causes = {}
     if public.verdict and not exam.failing_earlier(name):
-        told = diagnose(public.verdict, public.found).causes
-    causes = {cause.name: cause.message for cause in told}
+        causes = {c.name: c.message for c in diagnose(public.verdict, public.found).causes}
     diagnosis = diagnose(verdict)
-    for cause in diagnosis.causes:
-        causes.setdefault(cause.name, cause.hidden_message)
+    untold = [cause for cause in diagnosis.causes if cause.name not in causes]
+    causes |= {cause.name: cause.hidden_message for cause in untold}
     return replace(
         result,
         earned=verdict.score(result.points),
         state=_state(verdict),
         mistakes=() if verdict.passed else tuple(Mistake(*cause) for cause in causes.items()),
-        hidden_message=diagnosis.hidden_report(hidden.is_lent),
+        hidden_message=hidden_report(verdict, [c.hidden_message for c in untold], hidden.is_lent),
         contest=_contest(verdict),
         staff=StaffDetail(_behaviour(verdict), _failed_case(verdict, grading.checks_source)),
     )
 
 
-def _blank(exam: Examination, grading: Grading, name: str, state: State) -> QuestionResult:
+def _zero(
+    exam: Examination, grading: Grading, name: str, state: State, code: str | None = None
+) -> QuestionResult:
     item = grading.questions[name]
-    code = "\n\n".join(statement.text for statement in exam.slicer.own_code(name).statements)
-    if state is State.UNANSWERED:
-        code = ""
-    elif state is State.SYNTAX_ERROR:
-        code = exam.program.damaged_code(name)
+    if code is None:
+        code = "\n\n".join(statement.text for statement in exam.program.code_of(name))
     return QuestionResult(
         name=name,
         number=item.number,
@@ -110,7 +119,7 @@ def _contest(verdict: Verdict) -> Contest | None:
 
 
 def _behaviour(verdict: Verdict) -> str:
-    """Right results count as one, since a question may allow more than one."""
+    """Return a digest of the wrong outcomes. Right ones count as one, as there may be several."""
     seen = [
         [case.outcome.error or encode(case.outcome.value, _DECIMALS), bool(case.outcome.changed)]
         if case.failure
@@ -141,7 +150,7 @@ def _failed_case(verdict: Verdict, checks_source: str) -> FailedCase | None:
 
 
 def _passes_arguments_on(helper: str, checks_source: str) -> bool:
-    """Whether a question's `call` gives the answer a case's arguments as they are."""
+    """Return True if a question's `call` gives the answer a case's arguments as they are."""
     for node in ast.parse(checks_source).body:
         if isinstance(node, ast.FunctionDef) and node.name == helper:
             names = [argument.arg for argument in [*node.args.posonlyargs, *node.args.args]]
