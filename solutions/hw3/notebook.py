@@ -96,7 +96,7 @@ def show(table: dict) -> None:
 # - The **false positive rate (FPR)** is that share among those with label 0, $P(\hat y = 1 \mid y = 0, a)$.
 #
 # A **gap** is the men's rate minus the women's. Each of the three usual fairness criteria asks for
-# some of these gaps to be zero. The last two are from Hardt, Price and Srebro (2016).
+# some of these gaps to be zero. The last two criteria are from Hardt, Price and Srebro (2016).
 #
 # | Criterion | Asks for no gap in | In words |
 # |---|---|---|

@@ -454,8 +454,8 @@ if grader.ready("repair"):
 # $$\operatorname{cov} = c^\top \theta, \qquad c = \frac{1}{n} \sum_{i=1}^{n} (a_i - \bar a)\, x_i,
 # \qquad \text{penalty} = \frac{\mu}{2}\, \operatorname{cov}^2 .$$
 #
-# Here $c$ has shape $(d,)$, and $\mu$ is the **strength**. They put a limit on the covariance. We minimise
-# the usual log loss plus this penalty instead. The intercept adds the same to every logit, so it does not
+# Here $c$ has shape $(d,)$, and $\mu$ is the **strength**. Zafar et al. put a limit on the covariance. We
+# minimise the usual log loss plus this penalty instead. The intercept adds the same to every logit, so it does not
 # change the covariance. The covariance is 0 exactly when the groups' mean logits are equal, which is
 # close to parity but not the same.
 #
