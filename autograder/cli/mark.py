@@ -1,11 +1,13 @@
 """`fairlab mark`: serve the class site."""
 
+import threading
+import webbrowser
 from typing import Annotated
 
 import typer
 
 from autograder.cli.options import Folder
-from autograder.cli.pages import write_pages
+from autograder.cli.pages import opened, write_pages
 
 
 def mark(
@@ -16,12 +18,17 @@ def mark(
     browser: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
 ) -> None:
     """Serve the class site, to mark written answers and to see each student and question."""
-    from autograder.classroom.messages import tell
-    from autograder.classroom.opening import opened
-    from autograder.gradebook.sheet import synchronize
+    from autograder.gradebook.backups import back_up
     from autograder.site.serve import serve
 
+    def announce(link: str) -> None:
+        print(f"{record.outline.title}\n\n    {link}\n")
+        print("Whoever has this link can change grades. Press Ctrl+C to stop.", flush=True)
+        if browser:  # in a thread, since some ways to start a browser wait until it ends
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
     with opened(folder) as record:
-        serve(folder, port, browser)
-        tell(synchronize(record))
+        back_up(record)
+        serve(folder, port, announce)
+        record.forget_outline()  # a regrade may have changed the points meanwhile
         write_pages(record)

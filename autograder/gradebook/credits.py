@@ -29,6 +29,10 @@ class Credit:
     comment: str  # the student reads it
     who: str
 
+    def points_of(self, maximum: float) -> float:
+        """Return the least points that this gives on a question that is worth `maximum`."""
+        return round((self.share or 0) * maximum, 2)
+
 
 def credits_of(
     record: Record, attempts: Collection[int] | None = None

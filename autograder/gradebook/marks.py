@@ -3,14 +3,16 @@
 import json
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
+from typing import Any
 
 from autograder.errors import FairlabError
+from autograder.gradebook.attempts import students_of
 from autograder.gradebook.checks import check_points, checked_text
-from autograder.gradebook.counting import counting_attempts
+from autograder.gradebook.counting import counting_attempts, timelines
 from autograder.gradebook.database import Record, among, now, time_of
 from autograder.gradebook.outline import share_of
 from autograder.gradebook.rubric import rubric, written_question
@@ -22,12 +24,12 @@ SELECT answers.id, attempt, answers.question, digest, flag, has_omissions,
 FROM attempt_answers JOIN answers ON answers.id = attempt_answers.answer
 LEFT JOIN marks ON marks.answer = answers.id
 """
-# The marked answers that the students of an attempt gave to the same question in other attempts.
+# The answers that the students of an attempt gave in other attempts, and that staff have touched.
 _OTHER_MARKED = """
 FROM attempt_students AS own
 JOIN attempt_students AS other ON other.student = own.student AND other.attempt != own.attempt
 JOIN attempt_answers AS theirs ON theirs.attempt = other.attempt
-JOIN marks ON marks.answer = theirs.answer AND marked
+JOIN marks ON marks.answer = theirs.answer AND (marked OR flagged OR comment != '')
 """
 
 
@@ -57,11 +59,11 @@ class Answer:
     version: str  # the id of the change that last wrote its mark, or else the digest
     flag: Flag | None = None  # why it is empty, if it is
     has_omissions: bool = False  # part of it can be seen only in the notebook
-    changed: bool = False  # it has no mark, and the answer of another attempt has one
+    changed: bool = False  # it has no mark, and staff have touched the answer of another attempt
     mark: Mark = _NO_MARK
     share: float | None = None  # of the question's points; None while it is unmarked
     points: float | None = None
-    who: str = ""
+    who: str = ""  # gave the points; a comment or a flag does not change that
     at: datetime | None = None
     flagged_by: str = ""
 
@@ -70,22 +72,36 @@ class Answer:
         return self.flag is not None
 
 
-class Conflict(FairlabError):
-    """An answer's mark changed after it was read. `current` is how it stands now."""
-
-    def __init__(self, current: Answer) -> None:
-        super().__init__(
-            f"{current.who} saved a mark for this answer in the meantime. Your mark was not saved."
-        )
-        self.current = current
-
-
 def answers_to(record: Record, question: str) -> list[Answer]:
     """Return the answers to a question in the attempts that count, each once."""
+    return [answer for answer, _ in answers_with_students(record, question)]
+
+
+def answers_with_students(
+    record: Record, question: str, section: str = ""
+) -> list[tuple[Answer, list[int]]]:
+    """Return each answer that counts, with the students whose it is: of one section, or of all."""
     written_question(record, question)
-    counting = set(counting_attempts(record).values())
-    answers = _answers(record, "attempt_answers.question = ?", question)
-    return list({each.id: each for each in answers if each.attempt in counting}.values())
+    with record.snapshot():
+        counting = counting_attempts(record)
+        answers = _answers(record, "attempt_answers.question = ?", question)
+        students = record.rows("SELECT id FROM students WHERE ? IN ('', section)", section)
+    by_attempt = {answer.attempt: answer for answer in answers}
+    found: dict[int, tuple[Answer, list[int]]] = {}
+    for (student,) in students:
+        if answer := by_attempt.get(counting.get(student, 0)):
+            found.setdefault(answer.id, (answer, []))[1].append(student)
+    return list(found.values())
+
+
+def replaced_among(record: Record, answers: Iterable[Answer]) -> list[Answer]:
+    """Return those of the answers that no longer count for any student."""
+    answers = list(answers)
+    authors = students_of(record, [answer.attempt for answer in answers]).values()
+    theirs = timelines(record, [student for group in authors for student in group])
+    counting = among("attempt", [each.attempt.id for each in theirs if each.attempt])
+    kept = {row[0] for row in record.rows(f"SELECT answer FROM attempt_answers WHERE {counting}")}
+    return [answer for answer in answers if answer.id not in kept]
 
 
 def answers_in(
@@ -118,8 +134,14 @@ def texts_of(record: Record, question: str) -> dict[int, str]:
     return {attempt: text for attempt, text in rows if attempt in counting}
 
 
+def texts_by_digest(record: Record, question: str) -> dict[str, str]:
+    """Return the words of each distinct answer that any attempt has given to a question."""
+    query = "SELECT digest, text FROM answers JOIN contents ON answer = id WHERE question = ?"
+    return dict(map(tuple, record.rows(f"{query} ORDER BY digest", question)))
+
+
 def earlier_answer(record: Record, answer: Answer) -> Answer | None:
-    """Return the same students' other answer to this question that was marked last."""
+    """Return the same students' other answer to this question that staff touched last."""
     rows = record.rows(
         f"SELECT theirs.answer {_OTHER_MARKED} WHERE own.attempt = ? AND theirs.question = ? "
         "AND theirs.answer != ? ORDER BY at DESC, theirs.answer DESC",
@@ -141,11 +163,12 @@ def used_comments(record: Record, question: str) -> list[str]:
 
 def save_marks(
     record: Record, question: str, versions: Mapping[int, str], mark: Mark, change_id: str = ""
-) -> None:
-    """Give one mark to each of these answers, or to none if any has another version now.
+) -> list[Answer]:
+    """Give one mark to each of these answers that still has its version, and return the others.
 
-    A change that comes again with the same `change_id` is harmless.
+    `change_id` becomes their version, so a change that comes a second time does nothing.
     """
+    conflicts = []
     maximum = written_question(record, question).points
     check_points(mark.adjustment, -maximum, maximum, "An adjustment")
     with record.transaction():
@@ -158,7 +181,8 @@ def save_marks(
             if answer.version == version:
                 store_mark(record, answer, mark, change_id)
             elif answer.version != change_id:
-                raise Conflict(answer)
+                conflicts.append(answer)
+    return conflicts
 
 
 def store_mark(record: Record, answer: Answer, mark: Mark, change_id: str = "") -> None:
@@ -166,6 +190,8 @@ def store_mark(record: Record, answer: Answer, mark: Mark, change_id: str = "") 
     comment = checked_text(mark.comment, "A comment")
     maximum = written_question(record, answer.question).points
     adjustment = share_of(mark.adjustment, maximum)
+    old = answer.mark
+    is_same_mark = old.marked and replace(mark, comment=old.comment, flagged=old.flagged) == old
     record.put(
         "marks",
         answer=answer.id,
@@ -175,25 +201,34 @@ def store_mark(record: Record, answer: Answer, mark: Mark, change_id: str = "") 
         comment=comment,
         flagged=mark.flagged,
         typed=mark.typed,
-        who=record.who,
+        flagged_by=(answer.flagged_by or record.who) if mark.flagged else "",
+        who=answer.who if is_same_mark else record.who,
         at=now(),
         version=change_id or secrets.token_hex(8),
     )
     share = _share(mark.items, adjustment, _item_shares(record))
-    points = round(share * maximum, 2) if mark.marked else None
-    what = "Unmarked" if points is None else f"Marked {points:g}"
-    if answer.points not in (None, points):
-        what += f" (it was {answer.points:g})"
-    if mark.flagged:
-        what += ", and flagged"
-    record.log(what + (f": {comment}" if comment else "."), None, answer.attempt, answer.question)
+    what = []
+    if not is_same_mark and (mark.marked or old.marked):
+        given = f"Marked {round(share * maximum, 2):g}" if mark.marked else "Took the mark away"
+        what.append(given + ("." if answer.points is None else f" (it was {answer.points:g})."))
+    if mark.flagged != old.flagged:
+        what.append("Flagged it." if mark.flagged else "Took the flag away.")
+    if comment != old.comment:
+        what.append(f"Commented: {comment}" if comment else "Took the comment away.")
+    if what:
+        record.log(" ".join(what), None, answer.attempt, answer.question)
 
 
 def _answers(record: Record, condition: str, *values: object) -> list[Answer]:
     rows = record.rows(f"{_ANSWERS} WHERE {condition} ORDER BY attempt", *values)
     unmarked = among("own.attempt", {row["attempt"] for row in rows if not row["marked"]})
-    query = f"SELECT own.attempt, theirs.question {_OTHER_MARKED} WHERE {unmarked}"
-    changed = set(map(tuple, record.rows(query)))
+    others = record.rows(
+        f"SELECT own.attempt, theirs.question, theirs.answer, flagged, flagged_by {_OTHER_MARKED} "
+        f"WHERE {unmarked} ORDER BY at, theirs.answer"
+    )
+    earlier = defaultdict(list)
+    for attempt, question, *other in others:
+        earlier[attempt, question].append(other)
     shares, written = _item_shares(record), record.outline.written
 
     @cache  # most marks are one of a few
@@ -208,9 +243,18 @@ def _answers(record: Record, condition: str, *values: object) -> list[Answer]:
 
     answers = []
     for number, attempt, question, digest, flag, omits, *given, who, at, version, flagger in rows:
-        is_changed = not given[0] and (attempt, question) in changed
-        about = (version or digest, flag and Flag(flag), bool(omits), is_changed)
-        marking = (*read_mark(question, *given), who, time_of(at), flagger) if at else ()
+        touched = [each for each in earlier.get((attempt, question), ()) if each[0] != number]
+        about = (
+            version or digest,
+            flag and Flag(flag),
+            bool(omits),
+            bool(touched and not given[0]),
+        )
+        marking: tuple[Any, ...] = ()
+        if at:
+            marking = (*read_mark(question, *given), who, time_of(at), flagger)
+        elif touched and touched[-1][1]:  # a flag outlasts a resubmission, until staff take it away
+            marking = (Mark(flagged=True), None, None, "", None, touched[-1][2])
         answers.append(Answer(number, attempt, question, digest, *about, *marking))
     return answers
 

@@ -38,6 +38,11 @@ class Movement:
         return Total.of(self.grade)
 
     @property
+    def step(self) -> float:
+        """Return the points gained, counting an unknown total as none."""
+        return round((self.after.points or 0) - (self.before.points or 0), 2)
+
+    @property
     def is_other_attempt(self) -> bool:
         return self.before.attempt not in (None, self.after.attempt)
 

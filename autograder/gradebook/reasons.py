@@ -94,13 +94,18 @@ def _written_line(record: Record, grade: StudentGrade, item: Item) -> Line:
     answer, points = grade.answers.get(item.name), grade.points[item.name]
     reasons = [] if answer and not answer.blank else ["No answer was found."]
     reasons += _override(grade, item)
+    if answer and not answer.blank and points is None and not item.optional:
+        reasons.append("This answer has no mark, so it adds no points.")
     if not (answer and answer.mark.marked):
         return Line(item, True, points, tuple(reasons), (), answer.mark.comment if answer else "")
     mark = answer.mark
     if mark.adjustment and mark.items:
         reasons.append(f"The marker adjusted the rubric's points by {mark.adjustment:+g}.")
     # A bare number says nothing of which items were met.
-    items = [] if mark.adjustment and not mark.items else rubric(record, item.name)
+    is_bare = (mark.adjustment or mark.typed) and not mark.items
+    if is_bare and answer.points == points != item.points and not answer.blank:
+        reasons.append("The marker gave these points for the answer as a whole, not item by item.")
+    items = [] if is_bare else rubric(record, item.name)
     ticks = tuple((line, line.id in mark.items) for line in items)
     return Line(item, True, points, tuple(reasons), ticks, mark.comment)
 

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
 
 from autograder.gradebook.attempts import Attempt, all_attempts
 from autograder.gradebook.checks import storable
 from autograder.gradebook.counting import counting_attempts
-from autograder.gradebook.database import Record
+from autograder.gradebook.database import Record, among
 from autograder.gradebook.marks import answers_in
 from autograder.gradebook.outline import share_of
 from autograder.runner.result import QuestionResult, Result, State, Status
@@ -65,6 +65,17 @@ def result_of(record: Record, attempt: int) -> Result:
     for row in record.rows("SELECT json FROM results WHERE attempt = ?", attempt):
         return Result.from_json(json.loads(row["json"]))
     return Result(Status.GRADER_ERROR, record.outline.unit, error=NOT_GRADED)
+
+
+def question_results(
+    record: Record, attempts: Collection[int]
+) -> dict[int, dict[str, QuestionResult]]:
+    """Return the results on the code questions by attempt, without loading any picture."""
+    query = "SELECT attempt, json_extract(json, '$.questions') FROM results"
+    return {
+        attempt: {name: QuestionResult.from_json(each) for name, each in json.loads(found).items()}
+        for attempt, found in record.rows(f"{query} WHERE {among('attempt', attempts)}")
+    }
 
 
 def counting_results(record: Record) -> Iterator[tuple[Attempt, Result]]:

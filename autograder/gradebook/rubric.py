@@ -19,8 +19,19 @@ class RubricItem:
 
 
 def rubric(record: Record, question: str) -> list[RubricItem]:
+    """Return a question's items, in the order in which they were added."""
     rows = record.rows("SELECT * FROM rubric_items WHERE question = ? ORDER BY id", question)
     return [_read(record, row) for row in rows]
+
+
+def mismatched_sum(record: Record, question: str) -> float | None:
+    """Return what the items that earn points come to, if that is not the question's points.
+
+    A rubric of deductions alone has no such sum.
+    """
+    earning = [item.points for item in rubric(record, question) if item.points > 0]
+    is_whole = abs(sum(earning) - written_question(record, question).points) < 0.005
+    return None if is_whole or not earning else round(sum(earning), 2)
 
 
 def written_question(record: Record, question: str) -> Item:
@@ -30,8 +41,12 @@ def written_question(record: Record, question: str) -> Item:
 
 
 def add_item(record: Record, question: str, points: float, text: str) -> RubricItem:
+    """Add an item, unless the rubric has one with these points and this text."""
     text = _checked(record, question, points, text)
     with record.transaction():
+        for item in rubric(record, question):
+            if (item.points, item.text) == (round(points, 4), text):
+                return item
         share = share_of(points, written_question(record, question).points)
         number = record.put("rubric_items", question=question, share=share, text=text)
         record.log(f"Added a rubric item ({points:+g}): {text}", question=question)
@@ -51,10 +66,16 @@ def edit_item(record: Record, item: int, points: float, text: str) -> RubricItem
 
 
 def remove_item(record: Record, item: int) -> None:
-    """Remove a rubric item from the rubric, and so from every mark."""
+    """Remove an item from the rubric and from every mark. A mark that had no more is gone."""
     with record.transaction():
         old = _item(record, item)
         record.run("DELETE FROM rubric_items WHERE id = ?", item)
+        record.run(
+            "UPDATE marks SET marked = 0, typed = 0 "
+            "WHERE adjustment = 0 AND ? IN (SELECT value FROM json_each(items)) AND NOT EXISTS "
+            "(SELECT 1 FROM json_each(items) WHERE value IN (SELECT id FROM rubric_items))",
+            item,
+        )
         record.log(f"Removed a rubric item ({old.points:+g}): {old.text}", question=old.question)
 
 

@@ -65,6 +65,12 @@ def all_students(
     return sorted(students, key=lambda student: (plain(student.name), student.id))
 
 
+def all_sections(record: Record) -> list[str]:
+    """Return the sections that the class's students are in, in order."""
+    query = "SELECT DISTINCT section FROM students WHERE section != '' AND NOT dropped"
+    return sorted(section for (section,) in record.rows(query))
+
+
 def get_student(record: Record, student: int) -> Student:
     for found in all_students(record, with_dropped=True, only=[student]):
         return found

@@ -246,6 +246,19 @@ def grade_of(record: Record, student: int) -> StudentGrade:
     raise FairlabError(f"The class has no student number {student}.")
 
 
+def grades_by_attempt(record: Record, grade: StudentGrade) -> dict[int, StudentGrade]:
+    """Return the grade that a student would have with each of their attempts, were it chosen."""
+    attempts = [attempt.id for attempt in grade.attempts if attempt.has_files]
+    scores, answers = code_scores(record, attempts), answers_in(record, attempts)
+    found = {}
+    for number in attempts:
+        timeline = replace(grade.timeline, student=replace(grade.student, chosen_attempt=number))
+        found[number] = replace(
+            grade, timeline=timeline, scores=scores[number], all_answers=answers[number]
+        )
+    return found
+
+
 def _groups(
     record: Record, attempts: set[int], loaded: list[Student]
 ) -> dict[int, tuple[Student, ...]]:

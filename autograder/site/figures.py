@@ -1,12 +1,15 @@
-"""How the class did, and how far the marking has come."""
+"""Count and average the students' grades. Each figure is of students, as in gradebook.csv."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograder.gradebook.marks import Answer
-from autograder.gradebook.totals import Standing
+from autograder.gradebook.outline import Outline
+from autograder.gradebook.students import Student
+from autograder.gradebook.totals import StudentGrade
 from shared.feedback.suite import Item
 
 BINS = 10
@@ -14,6 +17,8 @@ BINS = 10
 
 @dataclass(frozen=True)
 class Spread:
+    """Some students' points, out of `maximum`."""
+
     scores: Sequence[float]
     maximum: float
 
@@ -27,71 +32,87 @@ class Spread:
 
     @property
     def bins(self) -> list[tuple[float, int]]:
-        """Each tenth of the maximum: where it starts, and how many scores it has."""
+        """Return where each tenth of the maximum starts, and how many scores it has."""
         width = (self.maximum or 1) / BINS
         counts = Counter(min(int(score / width + 1e-9), BINS - 1) for score in self.scores)
         return [(round(number * width, 1), counts[number]) for number in range(BINS)]
 
 
 @dataclass(frozen=True)
-class Marking:
-    """Of one written question."""
+class MarkingProgress:
+    """How far the marking of one written question has come."""
 
     item: Item
-    answers: Sequence[Answer]
+    grades: Sequence[StudentGrade]  # of the students whose attempt has this question
 
-    @property
+    @cached_property
+    def answers(self) -> list[Answer]:
+        return [grade.answers[self.item.name] for grade in self.grades]
+
+    @cached_property
     def points(self) -> Spread:
-        return Spread([a.points for a in self.answers if a.points is not None], self.item.points)
+        return points_for(self.item, self.grades)
 
     @property
     def marked(self) -> int:
-        return sum(answer.mark.marked for answer in self.answers)
-
-    @property
-    def by_rubric(self) -> int:
-        """A mark that was only typed in the gradebook says nothing of the items."""
-        marks = (answer.mark for answer in self.answers if answer.mark.marked)
-        return sum(bool(mark.items) or not mark.typed for mark in marks)
+        """Return how many students have points, from a mark or an override."""
+        return len(self.points.scores)
 
     @property
     def unmarked(self) -> int:
-        return len(self.answers) - self.marked
+        return len(self.grades) - self.marked
 
     @property
     def flagged(self) -> int:
         return sum(answer.mark.flagged for answer in self.answers)
 
-    @property
+    @cached_property
+    def by_rubric(self) -> int:
+        """Return how many marks came of the rubric, and were not only typed in gradebook.csv."""
+        marks = (answer.mark for answer in self.answers if answer.mark.marked)
+        return sum(bool(mark.items) or not mark.typed for mark in marks)
+
+    @cached_property
     def ticks(self) -> Counter[int]:
-        """How many marks have each rubric item, by its id."""
+        """Return how many marks have each rubric item, by its id."""
         return Counter(item for a in self.answers if a.mark.marked for item in a.mark.items)
 
     @property
     def by_marker(self) -> dict[str, Spread]:
-        marked = [(a.who, a.points) for a in self.answers if a.points is not None]
-        return {
-            name: Spread([points for who, points in marked if who == name], self.item.points)
-            for name, _ in Counter(who for who, _ in marked).most_common()
-        }
+        """Return the marks that each marker gave, the busiest first."""
+        given = defaultdict(list)
+        for answer in self.answers:
+            if answer.points is not None:
+                given[answer.who].append(answer.points)
+        ranked = sorted(given.items(), key=lambda pair: -len(pair[1]))
+        return {name: Spread(points, self.item.points) for name, points in ranked}
 
 
-def marking_of(items: dict[str, Item], standings: Sequence[Standing]) -> list[Marking]:
-    """A group's answer counts once."""
-    uploads = {each.student.submission: each.answers for each in standings}.values()
+def points_for(item: Item, grades: Sequence[StudentGrade]) -> Spread:
+    """Return the points of those students who have any for a question."""
+    points = (grade.points[item.name] for grade in grades)
+    return Spread([each for each in points if each is not None], item.points)
+
+
+def marking_progress(outline: Outline, grades: Sequence[StudentGrade]) -> list[MarkingProgress]:
     return [
-        Marking(item, [answers[name] for answers in uploads if name in answers])
-        for name, item in items.items()
+        MarkingProgress(item, [grade for grade in grades if name in grade.answers])
+        for name, item in outline.written.items()
     ]
 
 
-def spreads_of(standings: Sequence[Standing]) -> dict[str, Spread]:
-    """Of those whose upload was graded. A total counts once nothing of it is unmarked."""
-    graded = [each for each in standings if each.status == "graded"]
-    code = [each.code or 0 for each in graded]
-    totals = [each.total or 0 for each in graded if not each.unmarked]
-    outline = graded[0].outline if graded else None
-    return {
-        "code": Spread(code, outline.code_maximum if outline else 0),
-        "total": Spread(totals, outline.maximum if outline else 0),
-    }
+def spreads_of(outline: Outline, grades: Sequence[StudentGrade]) -> dict[str, Spread]:
+    """Return the points for code and the final totals, of those whose work was graded."""
+    graded = [grade for grade in grades if grade.status == "graded"]
+    code = [grade.code for grade in graded if grade.code is not None]
+    totals = [grade.total for grade in graded if grade.total is not None and not grade.unmarked]
+    return {"code": Spread(code, outline.code_maximum), "total": Spread(totals, outline.maximum)}
+
+
+def authors_of(grades: Sequence[StudentGrade]) -> dict[int, tuple[Student, ...]]:
+    """Return the students of each attempt that counts, by its id."""
+    authors: dict[int, tuple[Student, ...]] = defaultdict(tuple)
+    for grade in grades:
+        if grade.attempt:
+            authors[grade.attempt.id] += (grade.student,)
+    return authors

@@ -1,4 +1,4 @@
-"""Who may use the site, and what its pages may do."""
+"""Admit only those who have the token, and limit what the site's pages may do."""
 
 import hashlib
 import hmac
@@ -22,7 +22,7 @@ NO_TOKEN = "Open the link that `fairlab mark` printed. It prints a new one each 
 
 def guard(app: Flask, token: str) -> None:
     def cookie() -> str:
-        """Cookies take no account of ports, and a TA may have two units open."""
+        """Return a name for each port: cookies ignore ports, and a TA may have two units open."""
         return f"fairlab-{hashlib.sha256(request.host.encode()).hexdigest()[:8]}"
 
     def is_token(text: str) -> bool:
@@ -48,6 +48,6 @@ def guard(app: Flask, token: str) -> None:
 
 
 def _is_from_our_page() -> bool:
-    """A browser sends JSON to another origin only after asking it, and we never say yes."""
+    """Return True for JSON from our origin. Another's would need a consent that we never give."""
     origin = request.headers.get("Origin", request.host_url)
     return request.is_json and origin.partition("://")[2].rstrip("/") == request.host

@@ -1,4 +1,4 @@
-"""A student's wrong answer, as the code that adds it to a question's known mistakes."""
+"""Turn a student's wrong answer into the code that adds it to a question's known mistakes."""
 
 import ast
 import json
@@ -12,7 +12,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 
 def as_known_mistake(outline: Outline, question: str, code: str, name: str, feedback: str) -> str:
-    """Empty if `code` has no plain definition of the answer."""
+    """Return `code` as the known mistake `name`, or "" if it does not plainly define the answer."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of odd escapes in a student's strings

@@ -1,107 +1,164 @@
 """What the class did on each code question, with the answers that fail alike put together."""
 
-import json
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograder.gradebook import Record
-from autograder.gradebook.scores import Score, code_scores
-from autograder.gradebook.submissions import Submission, all_submissions
-from autograder.runner.result import Mistake, QuestionResult, State, Status
-from autograder.site.figures import Spread
+from autograder.gradebook.credits import Credit
+from autograder.gradebook.results import question_results
+from autograder.gradebook.scores import Score
+from autograder.gradebook.totals import StudentGrade
+from autograder.runner.result import QuestionResult, State
+from autograder.site.figures import Spread, points_for
 from shared.feedback.suite import Item
+from shared.hints.slips.findings import LOCATED
 
-_RAN_AND_FAILED = (State.WRONG, State.RAISED, State.LIMIT)
+_RAN_AND_FAILED = {
+    State.WRONG: "A wrong result",
+    State.RAISED: "An error",
+    State.LIMIT: "Stopped by a limit",
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Outcome:
-    submission: Submission
+    """One student's answer to one code question."""
+
+    grade: StudentGrade
+    attempt: int
     result: QuestionResult
-    score: Score
+
+    @property
+    def score(self) -> Score:
+        return self.grade.scores[self.result.name]
 
 
 @dataclass(frozen=True)
-class Group:
+class AnswerGroup:
+    """The students whose answers to one question have something in common."""
+
+    source: str  # names what they have in common, and so the credit that is given for it
+    title: str
+    description: str
+    item: Item
     outcomes: list[Outcome]
-    mistake: Mistake | None = None  # its message is empty if each student was told another
+
+    @cached_property
+    def example(self) -> QuestionResult:
+        """Return the shortest answer, in which the slip is easiest to see."""
+        results = (each.result for each in self.outcomes)
+        return min(results, key=lambda result: (not result.code, len(result.code)))
 
     @property
-    def example(self) -> Outcome:
-        """The shortest answer, in which the slip is easiest to see."""
-        return min(self.outcomes, key=lambda each: (not each.result.code, len(each.result.code)))
+    def points(self) -> Spread:
+        return points_for(self.item, [each.grade for each in self.outcomes])
 
-    @property
-    def shared_credit(self) -> tuple[float | None, str] | None:
-        """The partial credit and the comment, unless its members have different ones."""
-        given = {(each.score.credit, each.score.comment) for each in self.outcomes}
-        return given.pop() if len(given) == 1 else None
+    @cached_property
+    def credits(self) -> dict[Credit, list[Outcome]]:
+        """Return each credit that any of them has, from any group, with those who have it."""
+        holders = defaultdict(list)
+        for each in self.outcomes:
+            for credit in each.score.credits:
+                holders[credit].append(each)
+        return dict(holders)
 
 
 @dataclass(frozen=True)
 class QuestionOutcomes:
+    """The class's answers to one code question."""
+
     item: Item
-    known: dict[str, str]  # the feedback of the question's known mistakes, by their names
+    known: dict[str, str]  # the feedback on each of the question's known mistakes, by its name
     outcomes: list[Outcome]
 
     @property
     def points(self) -> Spread:
-        return Spread([each.score.points for each in self.outcomes], self.item.points)
+        return points_for(self.item, [each.grade for each in self.outcomes])
 
     def in_state(self, *states: str) -> list[Outcome]:
         return [each for each in self.outcomes if each.result.state in states]
 
     @property
-    def named(self) -> list[Group]:
-        """The largest first. An answer with two mistakes is in both groups."""
-        groups, told = defaultdict(list), defaultdict(set)
-        for each in self.outcomes:
-            for name, message in {m.name: m.message for m in each.result.mistakes}.items():
-                groups[name].append(each)
-                told[name].add(self.known.get(name, message))
-        messages = {name: texts.pop() if len(texts) == 1 else "" for name, texts in told.items()}
-        return _largest_first([Group(groups[n], Mistake(n, messages[n])) for n in groups])
+    def by_known_mistake(self) -> list[AnswerGroup]:
+        """Return a group for each known mistake. An answer with two is in both groups."""
+        return [
+            AnswerGroup(f"mistake:{name}", mistake_title(name), self.known[name], self.item, found)
+            for name, found in self._by_cause
+            if name in self.known
+        ]
 
     @property
-    def unknown(self) -> list[Group]:
-        """The wrong answers with no known mistake, by behaviour, the largest group first.
+    def by_general_cause(self) -> list[AnswerGroup]:
+        """Return a group for each general cause, such as a wrong shape, whatever lies behind it."""
+        return [
+            AnswerGroup(f"cause:{name}", mistake_title(name), "", self.item, found)
+            for name, found in self._by_cause
+            if name not in self.known and name != LOCATED
+        ]
 
-        A general cause, such as a wrong shape, fits answers that have nothing else in common.
-        """
-        groups = defaultdict(list)
+    @property
+    def by_behaviour(self) -> list[AnswerGroup]:
+        """Group the wrong answers that have no known mistake by what they did on hidden cases."""
+        alike = defaultdict(list)
         for each in self.in_state(*_RAN_AND_FAILED):
             if not any(mistake.name in self.known for mistake in each.result.mistakes):
-                groups[each.result.staff.behaviour or each.submission.id].append(each)
-        return _largest_first([Group(found) for found in groups.values()])
+                alike[each.result.staff.behaviour or f"attempt {each.attempt}"].append(each)
+        return [
+            AnswerGroup(f"behaviour:{key}", *_describe(found[0].result), self.item, found)
+            for key, found in sorted(alike.items(), key=lambda pair: -len(pair[1]))
+        ]
+
+    @cached_property
+    def _by_cause(self) -> list[tuple[str, list[Outcome]]]:
+        found = defaultdict(list)
+        for each in self.outcomes:
+            for name in dict.fromkeys(mistake.name for mistake in each.result.mistakes):
+                found[name].append(each)
+        return sorted(found.items(), key=lambda pair: -len(pair[1]))
 
 
-def outcomes_of(record: Record, only: str | None = None) -> dict[str, QuestionOutcomes]:
-    """By question, of the uploads that were graded."""
+def outcomes_of(
+    record: Record, grades: Sequence[StudentGrade], only: str | None = None
+) -> dict[str, QuestionOutcomes]:
+    """Return the outcomes of the students whose work was graded, by question."""
     found = {
         name: QuestionOutcomes(item, record.outline.mistakes.get(name, {}), [])
         for name, item in record.outline.questions.items()
         if only in (None, name)
     }
-    scores = code_scores(record)
-    # Only this part of each result, since its pictures may be megabytes.
-    rows = record.rows("SELECT submission, json_extract(json, '$.questions') FROM results")
-    results = {row[0]: row[1] for row in rows}
-    for number, submission in all_submissions(record).items():
-        if submission.status != Status.GRADED:
-            continue
-        for name, result in json.loads(results[number]).items():
-            if name in found:
-                score = scores[number].get(name, Score(0))
-                outcome = Outcome(submission, QuestionResult.from_json(result), score)
-                found[name].outcomes.append(outcome)
+    graded = [
+        (each, each.attempt.id) for each in grades if each.attempt and each.status == "graded"
+    ]
+    results = question_results(record, [attempt for _, attempt in graded])
+    for grade, attempt in graded:
+        for name, result in results[attempt].items():
+            if name in found and name in grade.scores:
+                found[name].outcomes.append(Outcome(grade, attempt, result))
     return found
 
 
-def named_mistakes(questions: dict[str, QuestionOutcomes]) -> list[tuple[Item, Group]]:
-    """All of the unit's, the commonest first."""
-    groups = [(each.item, group) for each in questions.values() for group in each.named]
-    return sorted(groups, key=lambda pair: -len(pair[1].outcomes))
-
-
-def _largest_first(groups: list[Group]) -> list[Group]:
+def common_mistakes(questions: dict[str, QuestionOutcomes]) -> list[AnswerGroup]:
+    """Return each known mistake, and each other that several students share, commonest first."""
+    groups = []
+    for question in questions.values():
+        groups += question.by_known_mistake
+        groups += [group for group in question.by_behaviour if len(group.outcomes) > 1]
     return sorted(groups, key=lambda group: -len(group.outcomes))
+
+
+def mistake_title(name: str) -> str:
+    """Return the words for a general cause, or else a known mistake's name as words."""
+    return name.replace("_", " ").capitalize()
+
+
+def _describe(result: QuestionResult) -> tuple[str, str]:
+    """Return a title and a sentence for the answers that behave as this one does."""
+    causes = [mistake_title(each.name) for each in result.mistakes if each.name != LOCATED]
+    title = causes[0] if causes else _RAN_AND_FAILED[result.state]
+    case = result.staff.failed_case
+    if case is None:
+        return title, ""
+    claim = f", where it is not true that {case.claim}" if case.claim else ""
+    return title, f"It first fails the hidden case “{case.name}”{claim}."

@@ -1,9 +1,7 @@
-"""The order in which a question's answers are marked, and who has which one open."""
+"""Put a question's answers in the order in which they are marked, and move through them."""
 
-import threading
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,79 +11,68 @@ from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from autograder.gradebook import Record
-from autograder.gradebook.marks import Answer, texts_of
+from autograder.gradebook.marks import Answer, answers_with_students, texts_by_digest
+from autograder.gradebook.overrides import all_overrides, target_of
+from autograder.gradebook.writings import attempts_with_other_text
 
-CLAIM_SECONDS = 180  # an open page renews its claim several times in this
 Move = Literal["stay", "next", "previous", "unmarked", "flagged"]
-Stack = list[Answer]  # identical answers that have the same mark: they are marked as one
 
 
-@dataclass(frozen=True)
-class Claim:
-    submissions: frozenset[int]
-    name: str
-    until: float
+@dataclass(frozen=True, slots=True)
+class QueuedAnswer:
+    """An answer that counts, with the students whose it is."""
+
+    answer: Answer
+    students: list[int]
+    overridden: int  # how many of them have an override in place of its mark
+
+    @property
+    def waiting(self) -> int:
+        """Return how many of its students have no points for it yet."""
+        return 0 if self.answer.mark.marked else len(self.students) - self.overridden
 
 
-class Queues:
-    """What the server remembers between requests. Nothing is lost with it."""
+Stack = list[QueuedAnswer]  # identical answers with the same mark, which are marked as one
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
+
+def queued_answers(record: Record, question: str, section: str) -> list[QueuedAnswer]:
+    """Return the answers of one section, or with an empty `section` of the class."""
+    target = target_of(question)
+    overridden = {student for student, own in all_overrides(record).items() if target in own}
+    return [
+        QueuedAnswer(answer, students, len(overridden.intersection(students)))
+        for answer, students in answers_with_students(record, question, section)
+    ]
+
+
+class Orders:
+    """Each question's order. It is slow to work out, and so is kept until a new answer comes."""
+
+    def __init__(self) -> None:
         self._places: dict[str, dict[str, int]] = {}  # by question, then by the answer's digest
-        self._claims: dict[str, dict[str, Claim]] = defaultdict(dict)  # by question and seat
-        self.lock = threading.RLock()
 
-    def stacks(self, record: Record, question: str, answers: Sequence[Answer]) -> list[Stack]:
-        """Blank answers first, then similar ones next to each other."""
+    def stacks(self, record: Record, question: str, queued: Sequence[QueuedAnswer]) -> list[Stack]:
+        """Return the answers in stacks: blank ones first, then similar ones next to each other."""
         places = self._places.get(question, {})
-        if any(answer.digest not in places for answer in answers):
-            texts = texts_of(record, question)
-            by_digest = {answer.digest: texts.get(answer.submission, "") for answer in answers}
-            order = by_likeness(dict(sorted(by_digest.items())))
+        if any(each.answer.digest not in places for each in queued):
+            order = by_likeness(texts_by_digest(record, question))
             places = self._places[question] = {digest: n for n, digest in enumerate(order)}
+
+        def place(each: QueuedAnswer) -> tuple[bool, int, int]:
+            return not each.answer.blank, places[each.answer.digest], each.answer.id
+
+        with_other_text = attempts_with_other_text(record)
         stacks = defaultdict(list)
-        for answer in sorted(answers, key=lambda a: (not a.blank, places[a.digest], a.submission)):
-            # An answer in doubt, or one that has changed, has a note of its own for the marker.
-            apart = answer.submission if answer.doubted or answer.changed else None
-            stacks[answer.digest, answer.mark, apart].append(answer)
+        for each in sorted(queued, key=place):
+            answer = each.answer
+            # There is more for the marker to read than the answer, and it is this student's own.
+            is_apart = answer.changed or answer.has_omissions or answer.attempt in with_other_text
+            stacks[answer.digest, answer.flag, answer.mark, is_apart and answer.id].append(each)
         return list(stacks.values())
-
-    def take(
-        self, stacks: list[Stack], start: int | None, move: Move, seat: str, name: str
-    ) -> int | None:
-        """Claims the stack that `move` leads to from `start`, and returns its place, if any.
-
-        Hold `lock` from reading the answers until this returns. Otherwise someone could mark an
-        answer and leave it in between, and it would be given out as unmarked.
-        """
-        for place in _places_after(start, move, len(stacks)):
-            first = stacks[place][0]
-            if move == "flagged" and not first.mark.flagged:
-                continue
-            if move == "unmarked" and (first.mark.marked or self.others(stacks[place], seat)):
-                continue
-            self.claim(first.question, (each.submission for each in stacks[place]), seat, name)
-            return place
-        return None
-
-    def claim(self, question: str, submissions: Iterable[int], seat: str, name: str) -> None:
-        """In place of the seat's earlier claim on this question."""
-        until = self._clock() + CLAIM_SECONDS
-        with self.lock:
-            self._claims[question][seat] = Claim(frozenset(submissions), name, until)
-
-    def others(self, answers: Sequence[Answer], seat: str) -> list[str]:
-        """The names of the others who have one of these answers to one question open."""
-        submissions, now = {answer.submission for answer in answers}, self._clock()
-        with self.lock:
-            claims = dict(self._claims[answers[0].question]) if answers else {}
-        claims.pop(seat, None)
-        return [c.name for c in claims.values() if c.until > now and c.submissions & submissions]
 
 
 def by_likeness(texts: dict[str, str]) -> list[str]:
-    """The keys, as the leaves of a tree that joins the texts with the most words in common."""
+    """Return the keys as the leaves of a tree that joins the texts with most words in common."""
     keys = list(texts)
     if len(keys) < 3:
         return keys
@@ -96,11 +83,20 @@ def by_likeness(texts: dict[str, str]) -> list[str]:
     return [keys[leaf] for leaf in leaves_list(tree)]
 
 
-def _places_after(start: int | None, move: Move, count: int) -> list[int]:
-    """Once round the queue, without the place that it starts from."""
-    if start is None:
-        return list(range(count))[:: -1 if move == "previous" else 1]
-    if move == "stay":
-        return [start]
+def destinations(stacks: list[Stack], start: int | None, move: Move) -> Iterator[int]:
+    """Yield the places that `move` may lead to from the answer `start`, the nearest first."""
+    places = (n for n, stack in enumerate(stacks) for each in stack if each.answer.id == start)
+    here, count = next(places, None), len(stacks)
     step = -1 if move == "previous" else 1
-    return [(start + step * distance) % count for distance in range(1, count)]
+    if move == "stay":
+        onward = [] if here is None else [here]
+    elif here is None:
+        onward = list(range(count))[::step]
+    else:
+        onward = [(here + step * distance) % count for distance in range(1, count)]
+    for place in onward:
+        if move == "flagged" and not stacks[place][0].answer.mark.flagged:
+            continue
+        if move == "unmarked" and not any(each.waiting for each in stacks[place]):
+            continue
+        yield place

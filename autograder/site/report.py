@@ -1,19 +1,23 @@
-"""report.html: one file, with no script and no outside link, on how the class did."""
+"""Write report.html, on how the class did: one file, with no script and no outside link."""
 
 from collections import defaultdict
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from markupsafe import Markup
 
-from autograder.classroom.reasons import lines_of, notes_on_total
+from autograder.files import write_atomically
 from autograder.gradebook import Record
 from autograder.gradebook.marks import Answer, content_of
+from autograder.gradebook.reasons import lines_of, notes_on_total
 from autograder.gradebook.rubric import rubric
-from autograder.gradebook.submissions import all_submissions
-from autograder.gradebook.totals import standings
+from autograder.gradebook.totals import StudentGrade, grades
+from autograder.gradebook.writings import other_text_of
 from autograder.similarity.sheet import stored_pairs
-from autograder.site.figures import Marking, marking_of, spreads_of
-from autograder.site.outcomes import named_mistakes, outcomes_of
+from autograder.site.figures import MarkingProgress, authors_of, marking_progress, spreads_of
+from autograder.site.outcomes import common_mistakes, outcomes_of
+from autograder.site.predictions import predictions_of
 from autograder.site.rendering import OFFLINE_POLICY, STYLE, written_answer
 from autograder.site.templating import FOLDER, render
 
@@ -21,49 +25,51 @@ MAX_PICTURE_BYTES = 20_000_000  # in the whole report; past it, the site alone s
 
 
 def write_report(record: Record, path: Path) -> None:
-    everyone, questions = standings(record), outcomes_of(record)
-    written = marking_of(record.outline.written, everyone)
+    everyone, outline = grades(record), record.outline
+    questions = outcomes_of(record, everyone)
     page = render(
         "report.html",
         offline=True,
         policy=OFFLINE_POLICY,
         style=Markup((FOLDER / "static/site.css").read_text(encoding="utf-8")) + STYLE,
-        outline=record.outline,
-        standings=everyone,
-        submissions=all_submissions(record),
-        spreads=spreads_of(everyone),
+        written_at=datetime.now().astimezone(),
+        outline=outline,
+        folder=record.folder,
+        grades=everyone,
+        authors=authors_of(everyone),
+        spreads=spreads_of(outline, everyone),
         questions=questions,
-        results={
-            (each.submission.id, name): each.result
-            for name, question in questions.items()
-            for each in question.outcomes
-        },
-        mistakes=named_mistakes(questions),
-        leads=stored_pairs(record),
-        written=written,
-        rubrics={name: rubric(record, name) for name in record.outline.written},
+        mistakes=common_mistakes(questions),
+        predictions=predictions_of(record, everyone),
+        pairs=stored_pairs(record),
+        written=marking_progress(outline, everyone),
+        rubrics={name: rubric(record, name) for name in outline.written},
         answers=_Answers(record),
-        lines_of=lambda standing: lines_of(record, standing),
+        other_text_of=partial(other_text_of, record),
+        lines_of=partial(lines_of, record),
         notes_on_total=notes_on_total,
     )
-    draft = path.with_name(f".{path.name}")
-    draft.write_text(page, encoding="utf-8")
-    draft.replace(path)
+    write_atomically(path, page.encode(), private=True)
 
 
 class _Answers:
+    """Renders the written answers, with pictures for as long as the report has room for them."""
+
     def __init__(self, record: Record) -> None:
         self._record = record
         self._room = MAX_PICTURE_BYTES
 
-    def to(self, marking: Marking) -> list[tuple[list[Answer], Markup]]:
-        """Each distinct answer once, with all who gave it."""
-        alike = defaultdict(list)
-        for answer in sorted(marking.answers, key=lambda answer: answer.blank):
-            alike[answer.digest].append(answer)
-        return [(answers, self._rendered(answers[0])) for answers in alike.values()]
+    def to(self, question: MarkingProgress) -> list[tuple[list[StudentGrade], Answer, Markup]]:
+        """Return each distinct answer once, with the grades of all who gave it, blank ones last."""
+        alike, first = defaultdict(list), {}
+        for grade, answer in zip(question.grades, question.answers, strict=True):
+            alike[answer.digest].append(grade)
+            first.setdefault(answer.digest, answer)
+        answers = sorted(first.values(), key=lambda answer: answer.blank)
+        return [(alike[answer.digest], answer, self._rendered(answer)) for answer in answers]
 
     def _rendered(self, answer: Answer) -> Markup:
         content = content_of(self._record, answer)
-        self._room -= sum(len(picture.content) for picture in content.pictures)
+        parts = (part for cell in content.parts for part in cell.with_outputs())
+        self._room -= sum(len(picture.content) for part in parts for picture in part.pictures)
         return written_answer(content, with_pictures=self._room >= 0)

@@ -1,4 +1,4 @@
-"""`fairlab mark`: the site, on this machine only."""
+"""Serve the class site, on this machine only."""
 
 import errno
 import gc
@@ -6,8 +6,7 @@ import logging
 import secrets
 import signal
 import socket
-import threading
-import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +14,6 @@ import waitress
 from flask import Flask
 
 from autograder.errors import FairlabError
-from autograder.gradebook import open_record
 from autograder.site.app import create_app
 
 HOST = "127.0.0.1"
@@ -23,10 +21,11 @@ USUAL_PORT = 8750
 THREADS = 8
 
 
-def serve(folder: Path, port: int | None = None, browser: bool = True) -> None:
-    """Returns on Ctrl+C or SIGTERM. With no `port`, it takes the usual one, or any that is free."""
-    with open_record(folder) as record:
-        title = record.outline.title
+def serve(folder: Path, port: int | None, announce: Callable[[str], None]) -> None:
+    """Serve until Ctrl+C or SIGTERM. `announce` gets the site's link once it is listening.
+
+    With no `port`, take the usual one, or else any that is free.
+    """
     token = secrets.token_urlsafe(24)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of each short wait
 
@@ -35,11 +34,7 @@ def serve(folder: Path, port: int | None = None, browser: bool = True) -> None:
         server = waitress.create_server(
             app_to_serve(folder, token), sockets=[listener], threads=THREADS
         )
-        link = f"http://{HOST}:{listener.getsockname()[1]}/?token={token}"
-        print(f"{title}\n\n    {link}\n")
-        print("Whoever has this link can change grades. Press Ctrl+C to stop.", flush=True)
-        if browser:  # in a thread, since some ways to start a browser wait until it ends
-            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        announce(f"http://{HOST}:{listener.getsockname()[1]}/?token={token}")
         server.run()
 
 

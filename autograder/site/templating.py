@@ -1,5 +1,6 @@
-"""The templates, which the site and report.html share."""
+"""Render the templates, which the site and report.html share."""
 
+import hashlib
 import re
 from datetime import datetime, timedelta
 from functools import cache
@@ -9,7 +10,10 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from autograder.site import rendering
+from autograder.gradebook import wording
+from autograder.gradebook.notices import notices
+from autograder.site import held, rendering
+from autograder.site.outcomes import mistake_title
 
 FOLDER = Path(__file__).parent
 
@@ -17,6 +21,11 @@ FOLDER = Path(__file__).parent
 def render(template: str, offline: bool = False, **values: Any) -> str:
     page = _environment(offline).get_template(template).render(values)
     return page.encode(errors="replace").decode()  # an upload can hold half of a surrogate pair
+
+
+def stamp(shown: object) -> str:
+    """Return a digest for a form to carry, so that it undoes no change that its user never saw."""
+    return hashlib.sha256(ascii(shown).encode()).hexdigest()[:12]
 
 
 def _number(value: float | None) -> str:
@@ -38,7 +47,7 @@ def _length(time: timedelta) -> str:
 
 
 def _sentence(message: str) -> Markup:
-    """A message's first line, in which backticks mark code and nothing else is markup."""
+    """Render a message's first line, in which backticks mark code and nothing else is markup."""
     line = str(escape(message.partition("\n")[0]))  # as Markup, it could escape the tags too
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", re.sub(":$", ".", line)))
 
@@ -56,7 +65,7 @@ def _environment(offline: bool) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["offline"] = offline
+    environment.globals.update(offline=offline, defects=wording.DEFECTS)
     environment.filters.update(
         number=_number,
         counted=_counted,
@@ -64,7 +73,16 @@ def _environment(offline: bool) -> Environment:
         length_of_time=_length,
         without_heading=_without_heading,
         sentence=_sentence,
-        words=lambda name: name.replace("_", " ").capitalize(),
+        stamp=stamp,
+        mistake_title=mistake_title,
+        notices=lambda grade: [wording.notice_text(each) for each in notices(grade)],
+        hold_reason=wording.hold_reason,
+        hold_command=wording.hold_command,
+        held_by_kind=held.held_by_kind,
+        evidence_of=held.evidence_of,
+        release_label=held.release_label,
+        comment=rendering.comment,
+        part=rendering.part,
         markdown=rendering.markdown,
         inline=rendering.inline,
         code=rendering.code,

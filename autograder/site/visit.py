@@ -1,22 +1,25 @@
-"""One request: who makes it, the record that it works on, and what it sent."""
+"""Give each view who is asking, the section that they chose, the record, and what they sent."""
 
-import hashlib
-import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any, TypeVar
 
 from flask import Response, abort, current_app, g, jsonify, request
-from pydantic import BaseModel, BeforeValidator, StringConstraints
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
 from autograder.gradebook import Record, open_record
+from autograder.gradebook.movement import Movement, moved, totals_of
+from autograder.gradebook.students import all_sections
+from autograder.gradebook.totals import StudentGrade, grades
 from autograder.lms.sheet import read_number
-from autograder.site.templating import render
+from autograder.site.templating import render, stamp
 
-NAME_COOKIE, SEAT_COOKIE = "fairlab-name", "fairlab-seat"
+NAME_COOKIE, SECTION_COOKIE = "fairlab-name", "fairlab-section"
 COOKIE_SECONDS = 365 * 24 * 3600
 MAX_NAME = 60
 NUMBER = "int(max=999999999)"  # a converter for ids in addresses; SQLite refuses huge ones
+Id = Annotated[int, Field(ge=0, lt=10**9)]
+Json = dict[str, Any]
 Sent = TypeVar("Sent", bound=BaseModel)
 
 
@@ -36,10 +39,32 @@ class _Name(BaseModel):
     ]
 
 
+class _Section(BaseModel):
+    section: Annotated[str, StringConstraints(max_length=500)]
+
+
+class _Confirmation(BaseModel):
+    confirmed: str = ""  # the stamp of the preview that was shown
+
+
+class _Unconfirmed(Exception):
+    """Rolls back a change whose effect on the totals has not been seen yet."""
+
+    def __init__(self, movements: list[Movement], steps: str) -> None:
+        self.movements, self.steps = movements, steps
+
+
 def give_name() -> Response:
-    response = jsonify(name=(name := sent(_Name).name))
-    for cookie, value in ((NAME_COOKIE, name), (SEAT_COOKIE, seat() or secrets.token_hex(8))):
-        response.set_cookie(cookie, value, COOKIE_SECONDS, httponly=True, samesite="Lax")
+    return _remember(NAME_COOKIE, sent(_Name).name)
+
+
+def choose_section() -> Response:
+    return _remember(SECTION_COOKIE, sent(_Section).section)
+
+
+def _remember(cookie: str, value: str) -> Response:
+    response = jsonify(value=value)
+    response.set_cookie(cookie, value, COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response
 
 
@@ -47,13 +72,20 @@ def marker() -> str:
     return request.cookies.get(NAME_COOKIE, "")[:MAX_NAME]
 
 
-def seat() -> str:
-    """Stands for one browser, since two TAs may give the same name."""
-    return request.cookies.get(SEAT_COOKIE, "")
+def section() -> str:
+    """Return the section that this browser chose, or "" if this class has no such section."""
+    chosen = request.cookies.get(SECTION_COOKIE, "")
+    return chosen if chosen in all_sections(record()) else ""
+
+
+def shown_grades() -> list[StudentGrade]:
+    """Return the grades of the chosen section, or of the class."""
+    chosen = section()
+    return [grade for grade in grades(record()) if chosen in ("", grade.student.section)]
 
 
 def record() -> Record:
-    """For reading. It stays open until the request ends."""
+    """Return the record, for reading. It stays open until the request ends."""
     if "record" not in g:
         g.opened = ExitStack()
         g.record = g.opened.enter_context(open_record(current_app.config["FOLDER"]))
@@ -68,20 +100,35 @@ def close_record(_: BaseException | None) -> None:
 
 @contextmanager
 def changing() -> Iterator[Record]:
-    """The record inside a transaction, signed with the TA's name."""
+    """Open the record in a transaction that is signed with the marker's name."""
     if not marker():
         abort(428, "Give your name first, so that the history can say who did this.")
     with open_record(current_app.config["FOLDER"], marker()) as opened, opened.transaction():
         yield opened
 
 
+def change_for_group(change: Callable[[Record], None]) -> Json:
+    """Make a change if it moves no total, or only those that the marker has confirmed.
+
+    Otherwise return the list to confirm, which static/server.js shows.
+    """
+    try:
+        with changing() as opened:
+            before = totals_of(grades(opened))
+            change(opened)
+            movements = moved(before, grades(opened))
+            # Of the steps and not the totals, which move all the time while others mark.
+            steps = stamp([(each.grade.student.id, each.step) for each in movements])
+            if movements and sent(_Confirmation).confirmed != steps:
+                raise _Unconfirmed(movements, steps)
+    except _Unconfirmed as unconfirmed:
+        preview = render("movements.html", movements=unconfirmed.movements)
+        return {"preview": preview, "stamp": unconfirmed.steps}
+    return {}
+
+
 def sent(model: type[Sent]) -> Sent:
     return model.model_validate_json(request.get_data())
-
-
-def stamp(shown: object) -> str:
-    """A form carries this, so that it cannot undo a change that its user never saw."""
-    return hashlib.sha256(ascii(shown).encode()).hexdigest()[:12]
 
 
 def require_unchanged(seen: str, current: object, what: str) -> None:
@@ -90,4 +137,7 @@ def require_unchanged(seen: str, current: object, what: str) -> None:
 
 
 def page(template: str, **values: Any) -> str:
-    return render(template, outline=record().outline, marker=marker(), stamp=stamp, **values)
+    """Render a page of the site, with what its header shows."""
+    header = {"marker": marker(), "section": section(), "section_names": all_sections(record())}
+    about = {"outline": record().outline, "folder": record().folder}
+    return render(template, **header, **about, **values)

@@ -1,7 +1,6 @@
 // The dialog that adds, changes or removes a rubric item.
 
-import { counted } from "./marking-view.js";
-import { byId, named, onSubmit, post } from "./server.js";
+import { byId, named, onSubmit, postForGroup } from "./server.js";
 
 const form = byId("item").querySelector("form");
 
@@ -9,10 +8,8 @@ const form = byId("item").querySelector("form");
 export function rubricEditor(address, afterwards) {
   let edited;
   onSubmit(form, async (fields) => {
-    if (fields.remove && edited.uses && !confirm(`${counted(edited.uses, "mark")} will lose this item. Remove it?`)) return;
     await named();
-    await post(address, { ...fields, id: edited?.id, seen: edited?.seen });
-    byId("item").close();
+    if (await postForGroup(address, { ...fields, id: edited?.id, seen: edited?.seen })) byId("item").close();
   });
   byId("item").addEventListener("close", afterwards);
   return (item) => {

@@ -3,12 +3,21 @@
 const WAIT_MILLISECONDS = 15_000;
 
 export const byId = (id) => document.getElementById(id);
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
 
 /** `reply` is what the server said, if it said anything. */
 export class Refusal extends Error {
-  constructor(message, reply = {}) {
+  constructor(message, reply = {}, status = 0) {
     super(message);
     this.reply = reply;
+    // An outage ends, and a restarted server takes this page again once its new link is opened.
+    this.isPassing = status === 0 || status === 403 || status >= 500;
   }
 }
 
@@ -24,10 +33,25 @@ export async function post(address, body, options = {}) {
     });
     reply = await response.json();
   } catch {
-    throw new Refusal("The server does not answer. Is `fairlab mark` still running?");
+    throw new Refusal("The server does not answer. Is “fairlab mark” still running?");
   }
-  if (!response.ok) throw new Refusal(reply.error, reply);
+  if (!response.ok) throw new Refusal(reply.error, reply, response.status);
   return reply;
+}
+
+/** Post an action on a group. If totals would move, show whose and ask first. Resolve to whether it was done. */
+export async function postForGroup(address, body) {
+  let reply = await post(address, body);
+  while (reply.preview) {
+    const dialog = byId("moves");
+    byId("moves-list").innerHTML = reply.preview;
+    dialog.returnValue = "";
+    dialog.showModal();
+    await new Promise((done) => dialog.addEventListener("close", done, { once: true }));
+    if (dialog.returnValue !== "confirm") return false;
+    reply = await post(address, { ...body, confirmed: reply.stamp });
+  }
+  return true;
 }
 
 /** Hands a form's filled fields to `send`, and shows in the form why that failed, if it does. */

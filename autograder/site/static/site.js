@@ -1,6 +1,6 @@
 // What every page has: the TA's name, the search, forms that save, and tables that sort.
 
-import { byId, isShortcut, named, onSubmit, post, toast } from "./server.js";
+import { byId, isShortcut, named, onSubmit, post, postForGroup, toast } from "./server.js";
 
 // The cookie holds the token from now on, so keep it off the screen and out of the history.
 const address = new URL(location);
@@ -11,7 +11,7 @@ if (address.searchParams.has("token")) {
 
 byId("marker").addEventListener("click", () => byId("naming").showModal());
 onSubmit(byId("naming").querySelector("form"), async (fields) => {
-  const { name } = await post("/name", fields);
+  const { value: name } = await post("/name", fields);
   document.body.dataset.marker = byId("marker").textContent = name;
   byId("naming").close();
 });
@@ -25,18 +25,16 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-/** A datetime-local field's value, with this browser's offset from UTC on that day. */
-function withOffset(local) {
-  const minutes = -new Date(local).getTimezoneOffset();
-  const clock = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
-  return `${local}${minutes < 0 ? "-" : "+"}${clock}`;
-}
+byId("section")?.addEventListener("change", async ({ target }) => {
+  await post("/section", { section: target.value }).catch((refusal) => toast(refusal.message));
+  history.replaceState(null, "", location.pathname + location.search); // the open answer may be another section's
+  location.reload();
+});
 
 for (const form of document.querySelectorAll("form[data-post]")) {
   onSubmit(form, async (fields) => {
     await named();
-    if (fields.until) fields.until = withOffset(fields.until);
-    await post(form.dataset.post, fields);
+    if (!(await postForGroup(form.dataset.post, fields))) return;
     sessionStorage.savedForm = form.id;
     location.reload();
   });

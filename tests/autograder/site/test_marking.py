@@ -1,11 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from tests.autograder.classroom.made_up import hand_in, result
 
 from autograder.gradebook import open_record
 from autograder.gradebook.marks import answers_to
 from autograder.site.queue import CLAIM_SECONDS, Queues, by_likeness
-from tests.autograder.classroom.made_up import hand_in, result
 from tests.autograder.site.small_class import Browser, standing, student
 
 

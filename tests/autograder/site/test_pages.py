@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from tests.autograder.classroom.made_up import OUTLINE, hand_in, result
 
 from autograder.gradebook import create_record, open_record
 from autograder.gradebook.scores import give_credit
@@ -13,7 +14,6 @@ from autograder.site.outcomes import outcomes_of
 from autograder.site.report import write_report
 from autograder.site.templating import render
 from autograder.units import Question
-from tests.autograder.classroom.made_up import OUTLINE, hand_in, result
 from tests.autograder.site.small_class import (
     TOKEN,
     Browser,
