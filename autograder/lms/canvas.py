@@ -173,7 +173,7 @@ def _zip_of(page: str) -> bytes:
 def _notebook_of(page: str) -> bytes:
     """Return a notebook that shows the page as the output of an empty cell."""
     output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": page}}
-    cell = {
+    cell: dict[str, object] = {
         "cell_type": "code",
         "metadata": {},
         "execution_count": None,

@@ -138,7 +138,7 @@ def course(built, tmp_path_factory):
         (moodle, "Bob Ray_102_assignsubmission_file/feedback.html"),
         (blackboard, "Bob_Ray_bob.html"),
         (brightspace, "102-77 - Bob Ray - Mar 03, 2027 0559 AM/feedback.html"),
-        (gradescope, "Bob_Ray_102.html"),
+        (gradescope, "Ray_Bob_102.html"),
     ],
 )
 def test_a_term(built, weeks, course, tmp_path, lms, feedback):
