@@ -1,7 +1,6 @@
 """Set up, hand in and update on Google Colab, where the notebook is not a file of the kernel's."""
 
 import json
-import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -29,8 +28,8 @@ def install_missing() -> None:
     if not on_colab():
         return
     have = {str(found.name).lower().replace("_", "-") for found in distributions()}
-    wanted = re.findall(r"(?m)^[\w-]+", (kit_folder() / "requirements.txt").read_text())
-    if missing := sorted(set(wanted) - have - {"jupyterlab"}):
+    pins = (kit_folder() / "requirements.txt").read_text().split()
+    if missing := [pin for pin in pins if pin.partition("==")[0] not in {*have, "jupyterlab"}]:
         print(f"Installing {', '.join(missing)} ...")
         install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
         subprocess.run([*install, *missing], check=True)

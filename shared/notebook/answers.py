@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
+from unicodedata import normalize
 
 Json = dict[str, Any]
 
@@ -160,7 +161,7 @@ class WrittenAnswer:
         begins, nor the question, the flag or the omissions.
         """
         parts = [each for part in self.parts for each in part.with_outputs()]
-        words = [word for part in parts for word in part.text.split()]
+        words = [word for part in parts for word in normalize("NFC", part.text).split()]
         pictures = [hashlib.sha256(p.content).hexdigest() for part in parts for p in part.pictures]
         return hashlib.sha256(json.dumps([words, pictures]).encode()).hexdigest()[:16]
 

@@ -1,6 +1,7 @@
 """A notebook runs on a stand-in for Colab."""
 
 import json
+import zipfile
 
 from tests.support.desk import replace_in
 from tests.support.running import run_all
@@ -15,6 +16,8 @@ colab.files = sys.modules["google.colab.files"] = types.SimpleNamespace(
 sys.modules["google.colab._message"] = types.SimpleNamespace(
     blocking_request=lambda *a, **k: {{"ipynb": json.loads(pathlib.Path({live!r}).read_text())}}
 )
+listed, listings = set(), ("os.scandir", "os.listdir")
+sys.addaudithook(lambda event, args: event in listings and listed.add(str(args[0])))
 import importlib.metadata as metadata
 _all, _run = list(metadata.distributions()), subprocess.run
 metadata.distributions = lambda: [d for d in _all if d.name != "tqdm"]
@@ -23,6 +26,7 @@ subprocess.run = lambda words, **k: print(*words[2:]) if "pip" in words else _ru
 NO_REPLY = """
 sys.modules["google.colab._message"].blocking_request = lambda *a, **k: None
 grader.export()
+print("Folders of Drive that were listed:", sum("MyDrive" in path for path in listed))
 """
 
 
@@ -31,11 +35,15 @@ def test_on_colab_set_up_hand_in_update_and_a_page_that_does_not_answer(
 ):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     earlier = replace_in(built.solution("mini"), 'EDITION = "', 'EDITION = "earlier')
-    live = earlier.save(tmp_path / "drive/mini.ipynb")
+    live = earlier.add('mounted_at = "/content/drive"').save(tmp_path / "drive/mini.ipynb")
+    for name in ("notes/a.txt", "photos/b.png", "helper.py"):
+        path = tmp_path / "content/drive/MyDrive" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("")
     stand_in = COLAB.format(zip=str(built.zip("mini", "student")), live=str(live))
     notebook = built.solution("mini").add(stand_in, at=0).add("grader.update()").add(NO_REPLY)
     text = run_all(notebook, tmp_path / "content/not-on-disk.ipynb").text
-    assert "pip install --quiet --no-deps tqdm\n" in text
+    assert "pip install --quiet --no-deps tqdm==" in text
     assert "Code: 2 of 2" in text
     assert "downloaded mini-upload.zip" in text
     assert "`grader.update()`" in text and "downloaded mini-updated.ipynb" in text
@@ -44,4 +52,6 @@ def test_on_colab_set_up_hand_in_update_and_a_page_that_does_not_answer(
         "".join(cell["source"]) for cell in updated["cells"]
     ]
     assert "No zip was written. Colab did not send the notebook in time" in text
+    assert "Folders of Drive that were listed: 0" in text
+    assert zipfile.ZipFile(tmp_path / "content/mini-upload.zip").namelist() == ["mini.ipynb"]
     assert graders("mini")(tmp_path / "content/mini-upload.zip").is_full

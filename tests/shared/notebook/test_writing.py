@@ -256,6 +256,7 @@ def test_the_digest_follows_the_words_and_pictures_but_not_white_space():
         return read(notebook).answers["why"].digest
 
     assert digest("a b c") == digest(" a  b\n\nc\t") == digest("a\u00a0b", "c")
+    assert digest("Zo\u00eb") == digest("Zoe\u0308")
     picture = f"![](data:image/png;base64,{PNG_TEXT})"
     assert len({digest(text) for text in ("a b c", "a c b", "a b c.", "", picture)}) == 5
 
