@@ -16,12 +16,18 @@ colab.files = sys.modules["google.colab.files"] = types.SimpleNamespace(
 sys.modules["google.colab._message"] = types.SimpleNamespace(
     blocking_request=lambda *a, **k: {{"ipynb": json.loads(pathlib.Path({live!r}).read_text())}}
 )
-listed, listings = set(), ("os.scandir", "os.listdir")
-sys.addaudithook(lambda event, args: event in listings and listed.add(str(args[0])))
+listed = set()
+def note_listing(event, args, listed=listed):
+    if event in ("os.scandir", "os.listdir"):
+        listed.add(str(args[0]))
+sys.addaudithook(note_listing)
 import importlib.metadata as metadata
-_all, _run = list(metadata.distributions()), subprocess.run
-metadata.distributions = lambda: [d for d in _all if d.name != "tqdm"]
-subprocess.run = lambda words, **k: print(*words[2:]) if "pip" in words else _run(words, **k)
+real_distributions, real_run = metadata.distributions, subprocess.run
+metadata.distributions = lambda **k: [d for d in real_distributions(**k) if d.name != "tqdm"]
+def run_pip(words, **k):
+    print(*words[2:])
+    metadata.distributions, subprocess.run = real_distributions, real_run
+subprocess.run = run_pip
 """
 NO_REPLY = """
 sys.modules["google.colab._message"].blocking_request = lambda *a, **k: None
@@ -45,7 +51,7 @@ def test_on_colab_set_up_hand_in_update_and_a_page_that_does_not_answer(
     text = run_all(notebook, tmp_path / "content/not-on-disk.ipynb").text
     assert "pip install --quiet --no-deps tqdm==" in text
     assert "Code: 2 of 2" in text
-    assert "downloaded mini-upload.zip" in text
+    assert "downloaded mini-upload.zip" in text and "WARNING" not in text
     assert "`grader.update()`" in text and "downloaded mini-updated.ipynb" in text
     updated = json.loads((tmp_path / "content/mini-updated.ipynb").read_bytes())
     assert built.solution("mini").answer("widest_gap")["source"] in [

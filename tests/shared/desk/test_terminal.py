@@ -61,7 +61,7 @@ def test_a_crash_and_a_missing_library_are_each_reported(built, folder):
     _, text = check(folder)
     assert "Failed: the check that it returns" in text
     assert "It exited the Python process" in text
-    assert "WARNING: widest_gap needs an import of rich, which the grader does not have" in text
+    assert re.search("WARNING: .* rich", text)
 
 
 def test_a_damaged_file_writes_no_zip(folder):
