@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from autograder.audit.mutants import Mutant, mutants
+from autograder.audit.problems import AuditProblem, ProblemKind
 from autograder.audit.trivial import trivial_answers
 from autograder.build.draws import hidden_cases
 from autograder.build.record import record_public, record_reference
 from autograder.units import Mistake, Question
 from autograder.units.unit import Unit
 from shared.feedback.case_verdict import judge_case
-from shared.feedback.cases import CaseSet
+from shared.feedback.cases import CaseSet, RecordedMistake
 from shared.feedback.observe import Function
 from shared.feedback.verdict import judge
 from shared.hints import diagnose, search
@@ -35,7 +36,7 @@ class Tally:
 
 @dataclass
 class QuestionAudit:
-    """One question's row of the audit, and a sentence for each thing that does not hold."""
+    """One question's row of the audit, and each thing that does not hold."""
 
     question: str
     seeds: int
@@ -46,9 +47,9 @@ class QuestionAudit:
     equivalent: int = 0
     right: Tally = field(default_factory=Tally)
     trivial: Tally = field(default_factory=Tally)
-    problems: list[str] = field(default_factory=list)
+    problems: list[AuditProblem] = field(default_factory=list)
 
-    def count(self, tally: Tally, problem: str | None) -> None:
+    def count(self, tally: Tally, problem: AuditProblem | None) -> None:
         """Add one answer to `tally`, as good unless it has a `problem`."""
         tally.total += 1
         tally.good += problem is None
@@ -75,8 +76,8 @@ def audit_question(unit: Unit, name: str, seeds: int, located_mutants: int = 0) 
     _audit_right_answers(question, [public, *hidden], audit)
     for label, function in trivial_answers(question, public):
         earning = sum(judge(cases, cases.run(function)).score(100) > 0 for cases in hidden)
-        problem = f"{label} earns points on {earning} of {seeds} seeds"
-        audit.count(audit.trivial, problem if earning else None)
+        problem = _on_seeds(ProblemKind.TRIVIAL_ANSWER_EARNS, label, earning, hidden)
+        audit.count(audit.trivial, problem)
     return audit
 
 
@@ -84,40 +85,44 @@ def _hidden_on(unit: Unit, question: Question, seed: str) -> CaseSet:
     return record_reference(unit, question, hidden_cases(unit, question, seed))
 
 
+def _on_seeds(
+    kind: ProblemKind, subject: str, count: int, hidden: list[CaseSet]
+) -> AuditProblem | None:
+    """Return the problem that showed on `count` of the seeds, or None if it showed on none."""
+    return AuditProblem(kind, subject, f"{count} of {len(hidden)} seeds") if count else None
+
+
 def _audit_mistakes(
     question: Question, public: CaseSet, hidden: list[CaseSet], audit: QuestionAudit
 ) -> None:
-    mistakes = question.mistakes
-    if len(mistakes) < MIN_MISTAKES and not question.referee:
-        audit.problems.append(f"it needs {MIN_MISTAKES} known mistakes")
-    for mistake, recorded in zip(mistakes, public.mistakes, strict=True):
+    """Check that each known mistake loses points on every seed, and is named in the notebook."""
+    if len(question.mistakes) < MIN_MISTAKES and not question.referee:
+        audit.problems.append(AuditProblem(ProblemKind.FEW_MISTAKES, detail=str(MIN_MISTAKES)))
+    for mistake, recorded in zip(question.mistakes, public.mistakes, strict=True):
         escapes = _escapes(mistake.function, hidden)
-        problem = _keeps_too_much(mistake, hidden) if mistake.misconception else None
-        if escapes:
-            problem = (
-                f"the mistake {mistake.name} gets full marks on {escapes} of {len(hidden)} seeds"
-            )
-        audit.count(audit.caught, problem)
-        if question.referee:
-            continue
-        verdict = judge(public, recorded.outcomes)
-        if (named := diagnose(verdict).mistake) and named.name == mistake.name:
-            audit.count(audit.named, None)
-            continue
-        why = "another mistake gives the same results, or it raises on every one"
-        why = "it passes them" if verdict.passed else why
-        audit.count(audit.named, f"the public checks do not name {mistake.name}: {why}")
+        passes = _on_seeds(ProblemKind.MISTAKE_PASSES, mistake.name, escapes, hidden)
+        audit.count(audit.caught, passes or _keeps_half(mistake, hidden))
+        if not question.referee:
+            audit.count(audit.named, _not_named(recorded, public))
 
 
-def _keeps_too_much(mistake: Mistake, hidden: list[CaseSet]) -> str | None:
+def _keeps_half(mistake: Mistake, hidden: list[CaseSet]) -> AuditProblem | None:
     """Return the problem, if a misconception earns half of the points or more on any seed."""
-    most = max(judge(cases, cases.run(mistake.function)).score(100) for cases in hidden)
-    if most < 50:
+    if not mistake.misconception:
         return None
-    return (
-        f"the misconception {mistake.name} keeps {most:.0f}% of the points. Add kinds that it "
-        "fails, or give those a `weight`"
-    )
+    most = max(judge(cases, cases.run(mistake.function)).score(100) for cases in hidden)
+    problem = AuditProblem(ProblemKind.MISCONCEPTION_KEEPS_HALF, mistake.name, f"{most:.0f}%")
+    return problem if most >= 50 else None
+
+
+def _not_named(mistake: RecordedMistake, public: CaseSet) -> AuditProblem | None:
+    """Return the problem, if a student who made this mistake would not be told of it."""
+    verdict = judge(public, mistake.outcomes)
+    if (named := diagnose(verdict).mistake) and named.name == mistake.name:
+        return None
+    why = "another mistake gives the same results, or it raises on every one"
+    why = "it passes them" if verdict.passed else why
+    return AuditProblem(ProblemKind.MISTAKE_NOT_NAMED, mistake.name, why)
 
 
 def _audit_mutants(
@@ -130,12 +135,13 @@ def _audit_mutants(
             excused.add(mutant.label)
             continue
         escapes = _escapes(mutant.function, hidden)
-        problem = f"a mutant gets full marks on {escapes} of {len(hidden)} seeds: {mutant.label!r}"
-        audit.count(audit.killed, problem if escapes else None)
-        caught += [] if escapes else [mutant]
+        problem = _on_seeds(ProblemKind.MUTANT_PASSES, mutant.label, escapes, hidden)
+        audit.count(audit.killed, problem)
+        if not escapes:
+            caught.append(mutant)
     audit.equivalent = len(excused)
     for label in sorted(question.equivalent.keys() - excused):
-        audit.problems.append(f"`equivalent` lists {label!r}, which is no mutant")
+        audit.problems.append(AuditProblem(ProblemKind.NO_SUCH_MUTANT, label))
     return caught
 
 
@@ -155,14 +161,18 @@ def _audit_locating(
 def _audit_right_answers(
     question: Question, case_sets: list[CaseSet], audit: QuestionAudit
 ) -> None:
-    others = question.right_answers
-    if len(others) < MIN_RIGHT_ANSWERS and not question.referee:
-        audit.problems.append(f"it needs {MIN_RIGHT_ANSWERS} right answers in other styles")
-    for function in [question.answer, *others]:
+    """Check that the reference and each other right answer pass every case."""
+    if len(question.right_answers) < MIN_RIGHT_ANSWERS and not question.referee:
+        needed = str(MIN_RIGHT_ANSWERS)
+        audit.problems.append(AuditProblem(ProblemKind.FEW_RIGHT_ANSWERS, detail=needed))
+    for function in [question.answer, *question.right_answers]:
         verdicts = (v for cases in case_sets for v in judge(cases, cases.run(function)).cases)
         problems = (
-            f'the right answer {function.__name__} fails "{verdict.case.name}": '
-            f"{verdict.failure.claim}\n{verdict.failure.detail}"
+            AuditProblem(
+                ProblemKind.RIGHT_ANSWER_FAILS,
+                function.__name__,
+                f'"{verdict.case.name}": {verdict.failure.claim}\n{verdict.failure.detail}',
+            )
             for verdict in verdicts
             if verdict.failure
         )

@@ -51,6 +51,11 @@ def other_formulas_disagree(vectors: np.ndarray) -> bool:
     return all(rival.argmax() != target_scores(vectors)[3:].argmax() for rival in rivals)
 
 
+def only_the_stated_method_wins(vectors: np.ndarray) -> bool:
+    """An input is nearest, so it must be excluded, and no other formula finds the same word."""
+    return bool(target_scores(vectors).argmax() < 3) and other_formulas_disagree(vectors)
+
+
 def analogy(
     name: str,
     n: int,
@@ -101,7 +106,7 @@ question = Question(
         ),
     },
     hidden=[
-        analogy("many near words", 24, other_formulas_disagree).weighted(2),
+        analogy("many near words", 24, only_the_stated_method_wins).weighted(2),
         analogy("all three inputs are near", 9, inputs_lead, huddle=3, answer_row=0).weighted(2),
         analogy("every other word points away", 6, all_others_point_away, answer_row=3).weighted(2),
         analogy(

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+from shared.feedback import Unmet
 from shared.feedback.cases import UNCHANGED, CaseSet, RecordedCase, RecordedMistake
 from shared.feedback.compare import EXACT, difference
 from shared.feedback.observe import observe
+from shared.feedback.suite import load_checks
 from shared.feedback.values import decode, encode, to_plain
 from shared.feedback.verdict import judge
 from shared.hints import diagnose
@@ -148,3 +150,8 @@ def test_an_answer_may_catch_what_its_notebook_has_made_an_error(setting):
     with warnings.catch_warnings(), np.errstate():
         setting()
         assert observe(share, (np.zeros(2),), {}).value == 0
+
+
+@pytest.mark.parametrize("module", ["shared.feedback", "shared.feedback.observe"])
+def test_the_imports_in_the_checks_of_released_zips_still_work(module):
+    assert load_checks(f"from {module} import Unmet")["Unmet"] is Unmet
