@@ -1,6 +1,13 @@
-"""Reading a large Gradescope export, beside PyYAML; and the class record with 1,000 students."""
+"""Read a large Gradescope export, beside PyYAML; and run the class commands on 1,000 students.
 
+With `--released CHECKOUT`, the commands also run in that checkout of 936d338, which needs a .venv.
+"""
+
+import argparse
 import json
+import resource
+import shlex
+import subprocess
 import sys
 import tempfile
 import textwrap
@@ -11,30 +18,45 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from autograder.gradebook.enrolment import enrol
-from autograder.gradebook.grading import store_result
-from autograder.lms.downloads import read_download
-from autograder.lms.downloads.gradescope import METADATA
-from autograder.lms.entries import Entry
-from autograder.lms.people import Person
 
-from autograder.classroom.export import export
-from autograder.gradebook import Record, create_record
+from autograder.gradebook import create_record
+from autograder.gradebook.downloads import take_download
 from autograder.gradebook.outline import Outline
-from autograder.gradebook.sheet import synchronize
-from autograder.gradebook.totals import standings
+from autograder.gradebook.results import store_result
 from autograder.gradebook.unit import set_outline
+from autograder.lms.download import read_download
+from autograder.lms.gradescope import METADATA
+from autograder.lms.matching import Person
+from autograder.lms.model import Download, DownloadedAttempt, Entry
 from autograder.lms.sheet import read_sheet
 from autograder.runner.result import QuestionResult, Result, State, Status
 from autograder.runner.results_file import to_gradescope
-from autograder.site.feedback import write_feedback
+from benchmarks.commands import BIN
 from benchmarks.measuring import report_targets
 from shared.feedback.suite import Item
-from shared.notebook.answers import WrittenAnswer
+from shared.notebook.answers import Writing, WrittenAnswer
 
 EXPORT_STUDENTS, ATTEMPTS, MOST_SECONDS = 200, 10, 10
 CLASS, CODE_QUESTIONS, WRITTEN_QUESTIONS = 1_000, 20, 8
 WORDS = "The gap between the two groups falls, but the adversary still recovers the group. "
+COMMANDS = [
+    "gradebook out",  # after every mark was typed
+    "gradebook out --roster sheet.csv",
+    "show out 7",
+    "extend out 7 --days 2",
+    "override out 8 --points 50 --reason Agreed",
+    "late out --grace-minutes 5",
+    "drop out 9",
+    "export out --sheet sheet.csv --out filled.csv",
+    "feedback out",
+]
+# The release's own benchmark makes the same class.
+FILL_RELEASED = """
+import pathlib, sys
+from benchmarks.record import create_record, fill
+with create_record(pathlib.Path(sys.argv[1])) as record:
+    fill(record)
+"""
 
 
 def outline() -> Outline:
@@ -53,7 +75,7 @@ def outline() -> Outline:
 
 
 def result(student: int) -> Result:
-    """Every third answer is wrong."""
+    """Return a result in which every third answer is wrong."""
     unit, questions = outline(), {}
     for index, (name, item) in enumerate(unit.questions.items()):
         is_wrong = (student + index) % 3 == 0
@@ -67,14 +89,13 @@ def result(student: int) -> Result:
             hidden_message=f"{WORDS}\n" * 3,
             code=f"def {name}(values):\n" + "    values = values - values.mean(axis=0)\n" * 6,
         )
-    written = {
-        name: WrittenAnswer.from_text(name, f"{student}. {WORDS * 8}") for name in unit.written
-    }
-    return Result(Status.GRADED, "hw3", "hw3.ipynb", questions=questions, written=written)
+    text = f"{student}. {WORDS * 8}"
+    writing = Writing({name: WrittenAnswer.from_text(name, text) for name in unit.written})
+    return Result(Status.GRADED, "hw3", "hw3.ipynb", questions=questions, writing=writing)
 
 
 def write_export(path: Path) -> str:
-    """Returns its metadata, which has the whole results of every attempt."""
+    """Write a Gradescope export, and return its metadata, which has every attempt's results."""
     results = yaml.safe_dump(json.loads(json.dumps(to_gradescope(result(0)))))
     details = ":created_at: 2027-03-02 02:52:07.938335000 Z\n:score: 52.0\n:status: processed\n"
     details += f":results:\n{textwrap.indent(results, '  ')}"
@@ -99,11 +120,15 @@ def timed(what: str, work: Callable[[], Any]) -> float:
     return seconds
 
 
-def fill(record: Record) -> None:
-    set_outline(record, outline())
-    entries = [Entry(str(n), None, (Person(f"Student {n}", str(n)),)) for n in range(CLASS)]
-    for key, submission in enrol(record, entries, {e.key: e.key for e in entries}).items():
-        store_result(record, submission, result(int(key)))
+def fill(folder: Path) -> None:
+    entries = [
+        Entry(str(n), (Person(f"Student {n}", str(n)),), (DownloadedAttempt("", Path(str(n))),))
+        for n in range(CLASS)
+    ]
+    with create_record(folder) as record, record.transaction():
+        set_outline(record, outline())
+        for key, (attempt,) in take_download(record, Download("folder", entries), str).items():
+            store_result(record, attempt, result(int(key)))
 
 
 def type_every_mark(path: Path) -> None:
@@ -114,28 +139,57 @@ def type_every_mark(path: Path) -> None:
     path.write_bytes(sheet.to_bytes())
 
 
+def command_seconds(program: Path, folder: Path) -> list[float]:
+    """Return the CPU seconds of each of `COMMANDS`, on the class in `folder`/out."""
+
+    def run(line: str) -> float:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        arguments = [str(program), *shlex.split(line)]
+        subprocess.run(arguments, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+
+    (folder / "sheet.csv").write_text("id,hw3\n" + "".join(f"{n},\n" for n in range(CLASS)))
+    run("gradebook out")
+    type_every_mark(folder / "out/gradebook.csv")
+    return list(map(run, COMMANDS))
+
+
+def read_export(folder: Path) -> dict[str, bool]:
+    metadata = write_export(folder / "export.zip")
+    print(f"{EXPORT_STUDENTS} students, {ATTEMPTS} attempts each: {len(metadata) / 1e6:.0f} MB")
+    seconds = timed("fairlab, from the zip", lambda: read_download(folder / "export.zip", folder))
+    tenth = metadata.partition(f"submission_{EXPORT_STUDENTS // 10}:")[0]
+    timed("yaml.load in C, a tenth of the metadata", lambda: yaml.load(tenth, yaml.CBaseLoader))
+    return {f"the export is read in under {MOST_SECONDS} s": seconds < MOST_SECONDS}
+
+
+def run_commands(folder: Path, released: Path | None) -> dict[str, bool]:
+    print(f"{CLASS} students, {CODE_QUESTIONS} code and {WRITTEN_QUESTIONS} written questions")
+    timed("store every result", lambda: fill(folder / "now/out"))
+    ours = command_seconds(BIN / "fairlab", folder / "now")
+    for line, seconds in zip(COMMANDS, ours, strict=True):
+        print(f"{seconds:6.2f} s of CPU  fairlab {line}", flush=True)
+    if released is None:
+        return {}
+    programs = released.resolve() / ".venv/bin"
+    arguments = [str(programs / "python"), "-B", "-c", FILL_RELEASED, str(folder / "then/out")]
+    subprocess.run(arguments, cwd=released, check=True)
+    theirs = command_seconds(programs / "fairlab", folder / "then")
+    return {
+        f"{line}: {now:.2f} s, and {then:.2f} s in the release": now <= then
+        for line, now, then in zip(COMMANDS, ours, theirs, strict=True)
+    }
+
+
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--released", type=Path, help="a checkout of 936d338")
+    parser.add_argument("--no-export", action="store_true", help="leave out Gradescope's export")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        metadata = write_export(folder / "export.zip")
-        print(f"{EXPORT_STUDENTS} students, {ATTEMPTS} attempts each: {len(metadata) / 1e6:.0f} MB")
-        seconds = timed(
-            "fairlab, from the zip", lambda: read_download(folder / "export.zip", "hw3", folder)
-        )
-        tenth = metadata.partition(f"submission_{EXPORT_STUDENTS // 10}:")[0]
-        timed("yaml.load in C, a tenth of the metadata", lambda: yaml.load(tenth, yaml.CBaseLoader))
-        print(f"{CLASS} students, {CODE_QUESTIONS} code and {WRITTEN_QUESTIONS} written questions")
-        sheet = folder / "sheet.csv"
-        sheet.write_text("id,hw3\n" + "".join(f"{number},\n" for number in range(CLASS)))
-        with create_record(folder / "out") as record:
-            timed("store every result", lambda: fill(record))
-            timed("every total", lambda: [standing.total for standing in standings(record)])
-            timed("write gradebook.csv", lambda: synchronize(record))
-            type_every_mark(record.folder / "gradebook.csv")
-            timed("read it with every mark typed", lambda: synchronize(record))
-            timed("export", lambda: export(record, sheet, folder / "filled.csv"))
-            timed("feedback pages", lambda: write_feedback(record, folder / "feedback"))
-    return report_targets({f"the export is read in under {MOST_SECONDS} s": seconds < MOST_SECONDS})
+        targets = {} if options.no_export else read_export(Path(name))
+        targets |= run_commands(Path(name), options.released)
+    return report_targets(targets)
 
 
 if __name__ == "__main__":

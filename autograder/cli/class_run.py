@@ -36,7 +36,7 @@ from autograder.gradebook.results import (
 from autograder.gradebook.rosters import take_course_roster, take_hand_ins, take_students
 from autograder.gradebook.totals import grades
 from autograder.gradebook.unit import (
-    check_course,
+    check_seed,
     check_unit,
     set_course_calendar,
     set_outline,
@@ -124,9 +124,10 @@ def _take_course(
     if not is_first_run:
         check_unit(record, outline)
     if not options.change_course:
-        check_course(record, outline.course, seed)
+        check_seed(record, seed)
     begin_run(record)
     old, policy = late_policy(record), LatePolicy.from_json(grading.late)
+    old_name = outline.course if is_first_run else record.outline.course
     set_seed(record, seed)
     change = set_outline(record, outline)
     set_course_policy(record, policy)
@@ -137,6 +138,8 @@ def _take_course(
     if options.due:
         change_late_policy(record, due=options.due)
     lines = [] if is_first_run else summaries.policy_summary(old, late_policy(record))
+    if old_name != outline.course:
+        lines.append(f"The course was `{old_name}`, and is now `{outline.course}`.")
     for line in lines:
         record.log(line)
     return summaries.unit_summary(change, outline.maximum) + lines

@@ -31,7 +31,7 @@ def term(
     from autograder.gradebook.rosters import take_course_roster
     from autograder.gradebook.term import in_due_order, spend_slip_days, term_sheet
     from autograder.gradebook.totals import grades
-    from autograder.gradebook.unit import check_course, set_course_calendar
+    from autograder.gradebook.unit import check_seed, set_course_calendar
     from autograder.lms.roster import read_roster
 
     found = open_course(course)
@@ -44,7 +44,7 @@ def term(
     with ExitStack() as stack:
         records = in_due_order([stack.enter_context(changing(folder)) for folder in folders])
         for record in records:
-            check_course(record, found.settings.name, found.seed_digest)
+            check_seed(record, found.seed_digest)
         if slip_days:
             _require_due_units(found, records)
         before = [totals_of(grades(record)) for record in records]

@@ -72,7 +72,8 @@ class _Intake:
     def take(self, entry: Entry, owners: Owners) -> list[int]:
         known = {attempt.id: attempt for student in owners for attempt in self.theirs[student]}
         # One member's new upload is the whole group's, except for those who sent their own.
-        earlier = self.owners[max(known)] if known and not entry.lists_everyone else {}
+        last = max(known.values(), key=lambda attempt: attempt.seen, default=None)
+        earlier = self.owners[last.id] if last and not entry.lists_everyone else {}
         mates = {mate: group for mate, group in earlier.items() if mate not in self.uploaders}
         taken = []
         for upload in entry.attempts:

@@ -46,8 +46,15 @@ def share_with_groups(record: Record) -> None:
     for attempt in attempts:
         if group := named.get(attempt.name):
             _give_to_group(record, attempt.id, group, groups[group])
+        else:  # it was the group's only as long as whoever handed it in was a member
+            record.run(
+                "DELETE FROM attempt_students WHERE attempt = ? AND through_group != '' AND "
+                "through_group NOT IN (SELECT group_name FROM attempt_students JOIN students "
+                "ON student = id WHERE attempt = ? AND through_group = '')",
+                *(attempt.id, attempt.id),
+            )
     owners, theirs = students_of(record), defaultdict(list)
-    for attempt in all_attempts(record).values():
+    for attempt in sorted(all_attempts(record).values(), key=lambda each: each.seen):
         for student in owners[attempt.id]:
             theirs[student].append(attempt)
     for group, members in groups.items():

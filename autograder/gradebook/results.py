@@ -4,10 +4,12 @@ import hashlib
 import json
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from autograder.gradebook.attempts import Attempt, all_attempts
 from autograder.gradebook.checks import storable
 from autograder.gradebook.counting import counting_attempts
+from autograder.gradebook.credits import credits_of
 from autograder.gradebook.database import Record, among
 from autograder.gradebook.marks import answers_in
 from autograder.gradebook.outline import share_of
@@ -184,13 +186,28 @@ def _store_scores(record: Record, attempt: int, result: Result) -> None:
         share, state = (_share(question), question.state.value) if question else (0.0, "")
         row = {"attempt": attempt, "question": name, "code": code_digest(question, attempt)}
         if old := earlier.get(name):
-            row = old  # the code is the same, however this version of fairlab quotes it
-            if abs(share - old["share"]) * item.points >= 0.005:
-                before = max(old["share"], old["earlier_share"] if old["kept"] else 0)
-                row |= {"earlier_share": before, "moved_by": record.outline.fingerprint, "kept": 0}
-                what = f"Regraded from {before * item.points:.4g} to {share * item.points:.4g}."
-                record.log(what, None, attempt, name)
+            row = old | _regraded(record, old, share, item.points) | (row if question else {})
+            if row["code"] != old["code"]:  # the same code, which this fairlab quotes otherwise
+                _copy_credits(record, attempt, name, str(row["code"]))
         record.put("scores", **row | {"share": share, "state": state})
+
+
+def _regraded(record: Record, old: dict[str, Any], share: float, points: float) -> dict[str, Any]:
+    """Return the columns that remember a score's earlier share, if a regrade has moved it."""
+    # Points are rounded, so a question with new points gets a slightly different share.
+    is_rounding = abs(share - old["share"]) * points <= 0.01
+    if share == old["share"] or (is_rounding and old["kept"]):
+        return {}
+    before = max(old["share"], old["earlier_share"] if old["kept"] else 0)
+    if not is_rounding:
+        what = f"Regraded from {round(before * points, 2):g} to {round(share * points, 2):g}."
+        record.log(what, None, old["attempt"], old["question"])
+    return {"earlier_share": before, "moved_by": record.outline.fingerprint, "kept": False}
+
+
+def _copy_credits(record: Record, attempt: int, question: str, code: str) -> None:
+    for credit in credits_of(record, [attempt]).get((attempt, question), ()):
+        record.put("credits", attempt=attempt, question=question, code=code, **asdict(credit))
 
 
 def _share(question: QuestionResult) -> float:

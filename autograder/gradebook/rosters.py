@@ -12,7 +12,7 @@ from autograder.gradebook.counting import Timeline, timelines
 from autograder.gradebook.database import Record, among, stored_time
 from autograder.gradebook.late import all_extensions, grant_extension, late_policy, remove_extension
 from autograder.gradebook.people import enrol, follow_enrolment
-from autograder.gradebook.students import Student, all_students
+from autograder.gradebook.students import Student, all_students, plain
 from autograder.lms.model import Roster, RosterRow
 from autograder.lms.times import time_text
 
@@ -119,6 +119,7 @@ def _take_details(
     record: Record, roster: Roster, numbers: list[int], is_of_course: bool
 ) -> list[News]:
     students = {student.id: student for student in all_students(record, with_dropped=True)}
+    spellings = {plain(student.group_name): student.group_name for student in students.values()}
     news = []
     for number, row in zip(numbers, roster.rows, strict=True):
         student, columns = students[number], dict[str, object](on_roster=True)
@@ -132,7 +133,7 @@ def _take_details(
         # A group that may be a section does not replace one from a roster of groups.
         is_surer = student.group_name and not student.group_may_be_section
         if roster.states_groups and not (roster.groups_may_be_sections and is_surer):
-            group = storable(row.group)
+            group = spellings.setdefault(plain(row.group), storable(row.group))
             columns |= {"group_name": group, "group_may_be_section": roster.groups_may_be_sections}
             if group != student.group_name:
                 record.log(f"A roster puts them in the group: {group or 'none'}", number)

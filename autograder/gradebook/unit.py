@@ -49,18 +49,14 @@ def check_unit(record: Record, outline: Outline) -> None:
         )
 
 
-def check_course(record: Record, name: str, seed_digest: str) -> None:
-    """Refuse another course's tests. Seeds tell courses apart, or else their names do."""
-    ((old_name, old_seed),) = record.rows("SELECT course, seed_digest FROM unit")
-    if old_seed and seed_digest:
-        other = "another seed" if old_seed != seed_digest else ""
-    else:
-        other = f"the course `{old_name}`, not `{name}`" if old_name not in ("", name) else ""
-    if other:
+def check_seed(record: Record, seed_digest: str) -> None:
+    """Refuse another course, which its seed tells. A seed that is not known passes."""
+    known = record.rows("SELECT seed_digest FROM unit")[0][0]
+    if known and seed_digest and known != seed_digest:
         raise FairlabError(
-            f"{record.folder} was graded under {other}. Nothing was graded.\nRun this in the "
-            "class's course folder, or give --course or --autograder. To regrade the class with "
-            "these tests, points and late policy, give --change-course."
+            f"{record.folder} was graded under a course with another seed. Nothing was changed.\n"
+            "Run this in that course's folder, or give --course. To regrade the class with this "
+            "course's tests, points and late policy, give grade-class --change-course."
         )
 
 

@@ -1,16 +1,20 @@
 """A class record from made-up results, with no grading."""
 
 import hashlib
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from autograder.gradebook.downloads import take_download
+from autograder.gradebook.late import change_late_policy
 from autograder.gradebook.marks import Mark, answers_in, save_marks
 from autograder.gradebook.outline import Outline
 from autograder.gradebook.results import store_result
-from autograder.gradebook.totals import grades
-from autograder.gradebook.unit import set_outline
+from autograder.gradebook.students import one_student
+from autograder.gradebook.totals import grade_of, grades
+from autograder.gradebook.unit import set_course_calendar, set_outline
 from autograder.lms.matching import Person
 from autograder.lms.model import Download, DownloadedAttempt, Entry
+from autograder.runner.notes import Refusal, RefusalKind
 from autograder.runner.result import Mistake, QuestionResult, Result, State, Status
 from shared.feedback.suite import Item
 from shared.notebook.answers import Writing, WrittenAnswer
@@ -92,3 +96,28 @@ def mark(record, attempt, points, question="why", **details):
 
 def totals(record):
     return [grade.total for grade in grades(record)]
+
+
+ANN, BOB, CY = person("Ann Lee", "1"), person("Bob Ray", "2"), person("Cy Tan", "3")
+DUE = datetime(2027, 3, 1, 23, 59)
+REFUSED = Result(Status.REFUSED, "mini", refusal=Refusal(RefusalKind.NO_NOTEBOOK, "It is a PDF."))
+
+
+def late_by(days):
+    """Return a time in the last hour of that late day."""
+    return DUE + timedelta(days=days, minutes=-30)
+
+
+def set_policy(record, slip_days=0, **changes):
+    """Give the class a due time in New York, and a penalty of 10% a day for up to three."""
+    set_course_calendar(record, "America/New_York", slip_days)
+    change_late_policy(record, **{"due": DUE, "percent_per_day": 10, "max_days": 3} | changes)
+
+
+def grade(record, name):
+    return grade_of(record, one_student(record, name).id)
+
+
+def held(record):
+    """Return the kinds of each held student's holds, by name."""
+    return {g.student.name: [hold.kind for hold in g.holds] for g in grades(record) if g.holds}

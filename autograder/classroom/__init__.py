@@ -1,1 +1,0 @@
-"""Grade a whole class into a gradebook and a report."""
