@@ -1,4 +1,4 @@
-"""The server's time for each step of marking, and for each page, in a class of 1,000."""
+"""Time the server at each step of marking, and at each page, in a class of 1,000."""
 
 import random
 import statistics
@@ -12,32 +12,32 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from autograder.gradebook.enrolment import enrol
-from autograder.gradebook.grading import store_result
-from autograder.lms.entries import Entry
-from autograder.lms.people import Person
-
 from autograder.gradebook import create_record, open_record
+from autograder.gradebook.downloads import take_download
 from autograder.gradebook.marks import Mark, answers_to, save_marks
 from autograder.gradebook.outline import Outline
+from autograder.gradebook.results import store_result
 from autograder.gradebook.unit import set_outline
+from autograder.lms.matching import Person
+from autograder.lms.model import Download, DownloadedAttempt, Entry
 from autograder.runner.result import Mistake, QuestionResult, Result, StaffDetail, State, Status
 from autograder.site.report import write_report
 from autograder.site.serve import app_to_serve
 from benchmarks.answer_pool import WRITTEN
 from benchmarks.measuring import report_targets
 from shared.feedback.suite import Item
-from shared.notebook.answers import WrittenAnswer
+from shared.notebook.answers import Guess, Writing, WrittenAnswer
 
 STUDENTS, STEPS, MOST_MILLISECONDS = 1000, 200, 100
 CODE = {f"f{n}": Item(f"f{n}", str(n), "Code", 5, False) for n in range(15)}
 PROSE = {f"w{n}": Item(f"w{n}", str(n), "Prose", 5, False) for n in range(5)}
 RUBRICS = {name: [{"points": 1, "text": "Says $p < 1$."}] * 5 for name in PROSE}
-OUTLINE = Outline("made_up", "A made-up unit", "A course", CODE, PROSE, RUBRICS)
+MISTAKES = {name: {f"slip_{n}": "Why?" for n in range(5)} for name in CODE}
+OUTLINE = Outline("made_up", "A made-up unit", "A course", CODE, PROSE, RUBRICS, mistakes=MISTAKES)
 
 
 def made_up_result(rng: random.Random) -> Result:
-    """A fifth of its code is wrong. Each written answer has three paragraphs, some with maths."""
+    """Return a result with a fifth of its code wrong, and three paragraphs in each answer."""
     questions = {}
     for name, item in CODE.items():
         slip = rng.randrange(50)
@@ -49,24 +49,31 @@ def made_up_result(rng: random.Random) -> Result:
             staff=StaffDetail(str(slip)),
         )
     paragraphs = [*WRITTEN["lottery"], *WRITTEN["labels"]]
-    written = {
-        name: WrittenAnswer.from_text(name, "\n\n".join(rng.sample(paragraphs, 3)))
-        for name in PROSE
-    }
-    return Result(Status.GRADED, OUTLINE.unit, questions=questions, written=written)
+    texts = {name: "\n\n".join(rng.sample(paragraphs, 3)) for name in PROSE}
+    answers = {name: WrittenAnswer.from_text(name, text) for name, text in texts.items()}
+    guesses = tuple(Guess(f"g{n}", "How much?", str(rng.randrange(30))) for n in range(12))
+    writing = Writing(answers, guesses=guesses)
+    return Result(Status.GRADED, OUTLINE.unit, questions=questions, writing=writing)
+
+
+def made_up_entry(number: int) -> Entry:
+    """Return one student's uploads. A fifth of the students have handed in twice."""
+    labels = [f"{number}-{attempt}" for attempt in range(1 if number % 5 else 2)]
+    attempts = tuple(DownloadedAttempt(label, Path(label)) for label in labels)
+    return Entry(str(number), (Person(f"Student {number}", str(number)),), attempts)
 
 
 def make_class(folder: Path) -> None:
-    """Half of the answers to the first written question are marked already."""
-    rng = random.Random(0)
-    entries = [Entry(str(n), None, (Person(f"Student {n}", str(n)),)) for n in range(STUDENTS)]
+    """Make a class in which half of the answers to the first written question are marked."""
+    rng, download = random.Random(0), Download("folder", list(map(made_up_entry, range(STUDENTS))))
     with create_record(folder) as record, record.transaction():
         set_outline(record, OUTLINE)
-        for submission in enrol(record, entries, {e.key: e.key for e in entries}).values():
-            store_result(record, submission, made_up_result(rng))
+        for attempts in take_download(record, download, str).values():
+            for attempt in attempts:
+                store_result(record, attempt, made_up_result(rng))
         for answer in answers_to(record, "w0")[::2]:
             mark = Mark(True, frozenset(rng.sample(range(1, 6), 3)), 0, f"No. {rng.randrange(40)}")
-            save_marks(record, "w0", {answer.submission: answer.version}, mark)
+            save_marks(record, "w0", {answer.id: answer.version}, mark)
 
 
 class Clock:
@@ -89,7 +96,9 @@ def measure(folder: Path) -> Clock:
 
     def timed(what: str, address: str, **body: Any) -> Any:
         with clock.timing(what):
-            response = client.post(address, json=body) if body else client.get(address)
+            response = (
+                client.post(address, json=body | {"tab": "1"}) if body else client.get(address)
+            )
         if response.status_code != 200:
             raise RuntimeError(response.text)
         return response.json
@@ -97,11 +106,12 @@ def measure(folder: Path) -> Clock:
     client.post("/name?token=token", json={"name": "A marker"})
     state = timed("first answer, with the ordering", "/mark/w0/open", move="unmarked")
     mark = asdict(Mark(marked=True)) | {"items": [1, 2]}
-    for _ in range(STEPS):
-        timed("save", "/mark/w0/save", versions=state["versions"], mark=mark)
-        at = state["answer"]["submission"]
-        state = timed("next answer", "/mark/w0/open", move="unmarked", at=at)
-    for address in ["/", "/students", "/students/500", "/questions", "/questions/f0"] * 3:
+    for step in range(STEPS):
+        answer, change = state["answer"], {"id": str(step), "mark": mark, "worth": state["worth"]}
+        timed("save", "/mark/w0/save", versions=answer["versions"], **change)
+        state = timed("next answer", "/mark/w0/open", move="unmarked", at=answer["id"])
+    pages = ["/", "/students", "/students/500", "/questions", "/questions/f0", "/predictions"]
+    for address in pages * 3:
         timed(address, address)
     with clock.timing("report.html"), open_record(folder) as record:
         write_report(record, folder / "report.html")

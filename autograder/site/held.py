@@ -26,4 +26,6 @@ def release_label(grade: StudentGrade) -> str:
     kinds = {hold.kind for hold in grade.holds}
     if HoldKind.BY_STAFF in kinds:
         return "Lift the staff's hold"
+    if kinds == {HoldKind.POSSIBLE_MATCH}:
+        return "They are different students"
     return "" if kinds & UNSCORED else "Accept the total as it is"

@@ -12,6 +12,7 @@ from autograder.gradebook.marks import answers_to
 from autograder.gradebook.rosters import take_course_roster
 from autograder.gradebook.students import one_student
 from autograder.gradebook.totals import grade_of
+from autograder.gradebook.unit import set_outline
 from autograder.lms.matching import Person
 from autograder.lms.roster import Roster, RosterRow
 from autograder.runner.notes import Refusal, RefusalKind
@@ -19,7 +20,7 @@ from autograder.runner.result import FailedCase, Result, StaffDetail, State, Sta
 from autograder.similarity import write_similarity
 from benchmarks.answer_pool import WRITTEN
 from shared.notebook.answers import Guess
-from tests.support.made_up import hand_in, result
+from tests.support.made_up import OUTLINE, hand_in, result
 
 TOKEN = "the-token"
 DUE = datetime(2026, 3, 2, 17, tzinfo=timezone.utc)
@@ -68,10 +69,11 @@ def make_class(folder):
     people = [student(name.strip(), number) for number, name in enumerate(uploads, 1)]
     rows = [RosterRow(each, section="Tue" if n < 4 else "Wed") for n, each in enumerate(people)]
     with create_record(folder) as record:
+        set_outline(record, OUTLINE)
+        take_course_roster(record, Roster(folder / "roster.csv", rows))
         for number, (person, outcome) in enumerate(zip(people, uploads.values(), strict=True), 1):
             submitted = DUE + timedelta(hours=30) if person.name == "Cy Oh" else ON_TIME
             hand_in(record, person, outcome, key=f"u{number}", submitted=submitted)
-        take_course_roster(record, Roster(folder / "roster.csv", rows))
         change_late_policy(record, due=DUE, percent_per_day=10)
         write_similarity(record, folder / "similarity.csv")
     return folder

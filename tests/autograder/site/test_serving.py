@@ -5,8 +5,11 @@ import sys
 import urllib.request
 
 import pytest
+from typer.testing import CliRunner
 
+from autograder import cli
 from autograder.errors import FairlabError
+from autograder.gradebook.database import NoRecord
 from autograder.site.serve import serve
 
 
@@ -40,9 +43,9 @@ def test_a_port_in_use_and_a_wrong_folder_are_named(folder):
         socket.create_server(("127.0.0.1", 0)) as taken,
         pytest.raises(FairlabError, match="in use"),
     ):
-        serve(folder, taken.getsockname()[1], browser=False)
-    with pytest.raises(FairlabError, match="no graded class"):
-        serve(folder / "elsewhere", 0, browser=False)
+        serve(folder, taken.getsockname()[1], print)
+    refused = CliRunner().invoke(cli.app, ["mark", str(folder / "elsewhere")])
+    assert isinstance(refused.exception, NoRecord)
 
 
 @pytest.mark.slow
