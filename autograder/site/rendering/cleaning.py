@@ -47,5 +47,7 @@ def clean(source: str, pictures: Pictures) -> Markup:
         filter_style_properties=_STYLES,
         url_schemes={"http", "https", "data", "attachment", "file"},
         set_tag_attribute_values={"a": {"target": "_blank"}, "details": {"open": ""}},
+        # A screen reader says this of a picture that has no `alt`.
+        set_tag_attribute_values={"img": {"title": "A picture"}},
     )
     return Markup(cleaned)

@@ -96,8 +96,11 @@ export class Session {
     }
     const shown = this.answer?.versions ?? {};
     if (!overlaps(shown, ids)) this.undone = step;
-    else if (JSON.stringify(shown) !== JSON.stringify(step.to)) this.go("stay"); // it is now one of several
-    else Object.assign(this.answer, { mark, versions: atVersion(shown, id) });
+    else if (JSON.stringify(shown) === JSON.stringify(step.to)) Object.assign(this.answer, { mark, versions: atVersion(shown, id) });
+    else {
+      this.answer = null; // the answers on screen no longer have one mark
+      this.go("stay");
+    }
   }
 
   startTyping(field) {
@@ -158,9 +161,10 @@ export class Session {
     for (const { to } of this.steps) ids.forEach((id) => delete to[id]);
     this.steps = this.steps.filter(({ to }) => Object.keys(to).length);
     this.outbox.resume();
-    // What waited behind a move stays. Otherwise the screen has to show what the record kept.
+    const shown = ids.find((id) => id in (this.answer?.versions ?? {}));
+    if (shown) this.answer = null; // its mark is one that the record does not have
     if (this.move) this.#proceed();
-    else this.go("stay", ids.find((id) => id in (this.answer?.versions ?? {})));
+    else this.go("stay", shown);
   }
 
   /** Tell the server which answers this tab has open, so that it gives them to nobody else. */

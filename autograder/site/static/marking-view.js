@@ -51,7 +51,7 @@ function drawStatus({ answer, outbox, move, draft, hasSaved }) {
 
 /** Return the message for what is held up, and the labels of the buttons that insist and that give up. */
 function troubleTexts({ trouble, outbox, question }) {
-  if (!outbox.trouble) return [`The answer did not load. ${trouble.message}`, "Try again", "Stay on the last answer"];
+  if (!outbox.trouble) return [`The answer did not load. ${trouble.message}`, "Try again", "Go back"];
   const { conflicts, rubric = question.rubric } = trouble.reply;
   const ids = conflicts?.map(({ id }) => id) ?? Object.keys(outbox.changes[0].versions);
   const yours = `Yours: ${describe(outbox.changes.findLast(({ versions }) => ids[0] in versions).mark, rubric)}`;

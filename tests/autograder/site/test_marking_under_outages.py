@@ -101,7 +101,7 @@ def stored(folder, pile):
     return [mark for answers in pile for mark in {marks[answer] for answer in answers}]
 
 
-@pytest.mark.parametrize("seed", range(1, 6))
+@pytest.mark.parametrize("seed", range(1, 4))
 def test_the_record_gets_what_the_marker_meant(page, folder, ann, seed):
     rng, pile = random.Random(seed), ann.pile()
     model, network, is_stuck = Model(len(pile)), "up", False

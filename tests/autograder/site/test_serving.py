@@ -35,7 +35,12 @@ def test_a_plain_form_cannot_post(ann):
 
 def test_pages_allow_only_our_own_scripts(ann):
     policy = ann.client.get("/").headers["Content-Security-Policy"]
-    assert "default-src 'none'; script-src 'self';" in policy and "unsafe" not in policy
+    directives = dict(each.split(" ", 1) for each in policy.split("; "))
+    assert (directives["default-src"], directives["script-src"]) == ("'none'", "'self'")
+    # Students' style attributes are cleaned, and kept for struck text and formulas.
+    assert [name for name, sources in directives.items() if "unsafe" in sources] == [
+        "style-src-attr"
+    ]
 
 
 def test_a_port_in_use_and_a_wrong_folder_are_named(folder):
