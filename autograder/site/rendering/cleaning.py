@@ -46,8 +46,10 @@ def clean(source: str, pictures: Pictures) -> Markup:
         attribute_filter=checked,
         filter_style_properties=_STYLES,
         url_schemes={"http", "https", "data", "attachment", "file"},
-        set_tag_attribute_values={"a": {"target": "_blank"}, "details": {"open": ""}},
-        # A screen reader says this of a picture that has no `alt`.
-        set_tag_attribute_values={"img": {"title": "A picture"}},
+        set_tag_attribute_values={
+            "a": {"target": "_blank"},
+            "details": {"open": ""},
+            "img": {"title": "A picture"},  # what a screen reader says if there is no `alt`
+        },
     )
     return Markup(cleaned)
