@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -159,14 +160,20 @@ def store_answers(record: Record, attempt: int, contents: Iterable[WrittenAnswer
 
 def share_equal_answers(record: Record) -> None:
     """Give an unmarked answer the mark of an equal one that has since become the same student's."""
-    for unmarked, marked in record.rows(
-        f"SELECT DISTINCT mine.id, answers.id {_THEIR_ANSWERS} "
-        "JOIN attempt_answers AS given ON given.attempt = own.attempt "
-        "AND given.question = theirs.question JOIN answers AS mine ON mine.id = given.answer "
-        "WHERE other.attempt != own.attempt AND marked AND mine.digest = answers.digest "
-        "AND mine.id NOT IN (SELECT answer FROM marks)"
+    equal: dict[tuple[int, str, str], dict[int, int | None]] = defaultdict(dict)
+    for student, question, digest, answer, marked in record.rows(
+        "SELECT student, answers.question, digest, answers.id, marked FROM attempt_students "
+        "JOIN attempt_answers USING (attempt) JOIN answers ON answers.id = attempt_answers.answer "
+        "LEFT JOIN marks ON marks.answer = answers.id WHERE student IN "
+        "(SELECT student FROM attempt_students GROUP BY student HAVING count(*) > 1)"
     ):
-        record.run("UPDATE attempt_answers SET answer = ? WHERE answer = ?", marked, unmarked)
+        equal[student, question, digest][answer] = marked
+    for answers in equal.values():
+        with_mark = [answer for answer, marked in answers.items() if marked]
+        for answer, marked in answers.items() if with_mark else ():
+            if marked is None:
+                query = "UPDATE attempt_answers SET answer = ? WHERE answer = ?"
+                record.run(query, with_mark[0], answer)
 
 
 def code_digest(question: QuestionResult | None, attempt: int) -> str:

@@ -205,3 +205,10 @@ def test_a_zero_typed_for_no_work_ends_when_the_work_comes(record):
     hand_in(record, ANN)
     hand_in(record, BOB)
     assert totals(record) == [10, 0]
+
+
+def test_a_mark_reaches_the_same_answer_in_an_upload_that_is_matched_later(record):
+    mark(record, hand_in(record, ANN, result(means=0)), 5)
+    hand_in(record, Person("final"))
+    join_students(record, number(record, "final"), number(record, "1"))
+    assert totals(record) == [15]
