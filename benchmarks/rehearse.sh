@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Build the Gradescope image in a fresh root with the zip's own setup.sh, then grade in it.
 # Needs root and debootstrap. For Ubuntu 22.04: SUITE=jammy COMPONENTS=main,universe MIRROR=...
+# Where GitHub is out of reach, UV_PYTHON_DOWNLOADS_JSON_URL can name a list of other builds of
+# Python. Keep that list and those builds in the folder PIP_FIND_LINKS, which setup.sh can read.
 set -euo pipefail
 UNIT=${UNIT:-hw3}
 SUITE=${SUITE:-bookworm}
@@ -24,8 +26,8 @@ mount -t proc proc "$root/proc"
 # Carry in how this machine reaches its package indexes, for setup.sh only.
 cp /etc/ssl/certs/ca-certificates.crt "$root/host-ca.crt"
 [ ! -f /etc/pip.conf ] || cp /etc/pip.conf "$root/etc/"
-settings=(PIP_CERT=/host-ca.crt ${TORCH_INDEX+"TORCH_INDEX=$TORCH_INDEX"})
-for name in PIP_INDEX_URL PIP_FIND_LINKS http_proxy https_proxy; do
+settings=(PIP_CERT=/host-ca.crt SSL_CERT_FILE=/host-ca.crt ${TORCH_INDEX+"TORCH_INDEX=$TORCH_INDEX"})
+for name in PIP_INDEX_URL PIP_FIND_LINKS UV_PYTHON_DOWNLOADS_JSON_URL http_proxy https_proxy; do
     [ -z "${!name:-}" ] || settings+=("$name=${!name}")
 done
 if [ -d "${PIP_FIND_LINKS:-}" ]; then

@@ -42,7 +42,7 @@ def source_fingerprint(course: Course, unit: str, *, prose: bool = True) -> str:
         files | _engine_files(),
         settings.model_dump(mode="json", exclude={"units", "roster", "timezone"}),
         settings.unit(unit).model_dump(mode="json", exclude_unset=True),
-        settings.late_policy_of(unit),
+        settings.timezone if settings.unit(unit).due else None,  # it may be this machine's
     )
 
 
