@@ -40,9 +40,8 @@ def source_fingerprint(course: Course, unit: str, *, prose: bool = True) -> str:
     settings = course.settings
     return digest_of(
         files | _engine_files(),
-        settings.model_dump(mode="json", exclude={"units", "roster", "timezone"}),
+        settings.model_dump(mode="json", exclude={"units", "roster"}),
         settings.unit(unit).model_dump(mode="json", exclude_unset=True),
-        settings.timezone if settings.unit(unit).due else None,  # it may be this machine's
     )
 
 

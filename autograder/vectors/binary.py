@@ -34,14 +34,14 @@ def read_rows(data: bytes, count: int, dimensions: int) -> tuple[list[str], NDAr
 
 
 def _spaces(data: bytes, start: int) -> Iterator[int]:
-    """Where the word at `start` could end."""
+    """Find each place at which the word at `start` could end."""
     text = _TEXT.match(data, start)
     for space in re.finditer(b" ", text[0] if text else b""):
         yield start + space.start()
 
 
 def _ends_a_word(data: bytes, space: int, size: int) -> bool:
-    """Whether a believable vector follows, and then another word or the end of the file."""
+    """Return True if a believable vector follows, and then another word or the file's end."""
     end = space + 1 + size
     if end > len(data):
         return False

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W\d_]+([-_'][^\W\d_]+)*")
 
 
 def cut_to_size(words: list[str], vectors: NDArray[np.float32], source: str) -> Embedding:
-    """All the words if they fit; otherwise the listed ones, then the first that are plain words."""
+    """Keep all words if they fit; otherwise the listed ones, then the first plain words."""
     room = min(MAX_WORDS, MAX_NUMBERS // vectors.shape[1])
     if len(words) <= room:
         return Embedding(words, vectors, source)

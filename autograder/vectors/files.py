@@ -23,7 +23,7 @@ Table = tuple[list[str], NDArray[np.float32]]
 
 
 def holds_vectors(path: Path) -> bool:
-    """Whether the file starts with word2vec's header or with mostly numbers, as no corpus does."""
+    """Return True if the file opens on word2vec's header or mostly numbers, as no corpus does."""
     first_line, rest = _opening(path)
     if not (first_line + rest).strip():
         raise ValueError("the file is empty")
@@ -31,7 +31,7 @@ def holds_vectors(path: Path) -> bool:
 
 
 def read_vector_file(path: Path) -> Table:
-    """The words and vectors in word2vec's binary or text format, or GloVe's.
+    """Read the words and vectors in word2vec's binary or text format, or GloVe's.
 
     Words that repeat an earlier one, and those whose vector is zero, are left out.
     """
@@ -112,7 +112,7 @@ def _parse(number: int, line: str, dimensions: int | None) -> tuple[str, NDArray
 
 
 def _goes_on_with_the_word(fields: list[str], dimensions: int | None) -> bool:
-    """As in "ice cream 0.5 0.5", or in "route 66 0.5 0.5" when vectors have two numbers."""
+    """Return True if `fields` begin with more of the word, as after "ice" or in "route 66"."""
     first, *rest = fields
     if not _NUMBER.fullmatch(first.encode()):
         return not re.fullmatch(r"[-+]?\d*,\d+|-?(nan|inf)", first)

@@ -20,7 +20,7 @@ _WORD_STARTS = ("Ġ", "▁")
 
 
 def read_token_embeddings(model: str | Path) -> tuple[list[str], NDArray[np.float32]]:
-    """The whole-word tokens of a model, by name or folder, and their vectors less the mean.
+    """Return the whole-word tokens of a model, by name or folder, and their centred vectors.
 
     All of a model's tokens share a large common vector, which would dominate every cosine.
     """
@@ -33,7 +33,7 @@ def read_token_embeddings(model: str | Path) -> tuple[list[str], NDArray[np.floa
 
 
 def _whole_words(tokenizer: Path) -> dict[str, int]:
-    """Each word's row, in the tokenizer's order, which is roughly by frequency."""
+    """Return each word's row, in the tokenizer's order, which is roughly by frequency."""
     try:
         vocabulary = json.loads(tokenizer.read_bytes())["model"]["vocab"]
     except (KeyError, TypeError, ValueError) as error:
@@ -80,7 +80,7 @@ def _require(model: str | Path, name: str) -> Path:
 
 
 def _fetch(model: str | Path, name: str) -> Path | None:
-    """One of the model's files, or None if it has none of that name."""
+    """Return one of the model's files, or None if it has none of that name."""
     if isinstance(model, Path):
         return model / name if (model / name).is_file() else None
     from huggingface_hub import errors, hf_hub_download

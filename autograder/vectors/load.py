@@ -21,7 +21,7 @@ _FILE_SUFFIXES = {".bin", ".bz2", ".gz", ".txt", ".vec", ".xz", ".zip"}
 
 
 def load_vectors(spec: str) -> Embedding:
-    """The vectors that `spec` names, cut to a size that suits a student zip.
+    """Load the vectors that `spec` names, cut to a size that suits a student zip.
 
     `spec` is a word2vec or GloVe file, a text corpus to train on, a Hugging Face model's folder,
     or its name as owner/model. Raises FairlabError if it cannot be used.
@@ -37,7 +37,7 @@ def load_vectors(spec: str) -> Embedding:
 
 
 def load_whole_file(path: Path) -> Embedding:
-    """A word2vec or GloVe file without the cut to a student zip's size."""
+    """Load a word2vec or GloVe file without the cut to a student zip's size."""
     with _explained(str(path)):
         words, vectors = read_vector_file(path)
         return Embedding(words, vectors, path.name)

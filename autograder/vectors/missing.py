@@ -7,7 +7,7 @@ _SHOWN = 12
 
 
 def describe_missing(embedding: Embedding) -> str:
-    """The vectors' size, then a line for each list that has words without a vector."""
+    """Return the vectors' size, then a line for each list that has words without a vector."""
     lists = published_word_lists()
     groups = {
         "definitional pairs": [word for pair in lists.definitional_pairs for word in pair],

@@ -1,4 +1,4 @@
-"""The text files of the zips, and the notebook's standing cells."""
+"""Render the text files of the zips, and the cells that every notebook has."""
 
 from pathlib import Path
 from typing import Any
