@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from autograder.build.cache import CacheEntry
 from autograder.build.fingerprints import OtherFiles, answers_fingerprint
@@ -14,7 +15,6 @@ from autograder.course import BUNDLED, Course
 from autograder.errors import FairlabError
 from autograder.units.source import Definition, UnitSource, read_source
 from autograder.units.written import read_written
-from shared.feedback.values import encode
 
 # Shorter things turn up by chance. Lengths leave out spaces and commas.
 MIN_BODY = 30  # all of a function
@@ -131,15 +131,18 @@ def _statements(function: ast.FunctionDef, lines: list[str]) -> list[tuple[int, 
 
 
 def _hidden_inputs(build: UnitBuild) -> Iterator[_Secret]:
-    for question, cases in build.hidden.items():
+    for question in build.hidden:
         # A kind with few possible inputs may draw its public case again, which tells nobody that.
-        drawn = build.public[question].cases[len(build.unit.questions[question].public) :]
-        known = [encode([case.args, case.kwargs]) for case in drawn]
-        for case in (c for c in cases.cases if encode([c.args, c.kwargs]) not in known):
-            origin = f'the input of {question}\'s hidden case "{case.name}"'
-            stored = json.dumps({"args": encode(case.args), "kwargs": encode(case.kwargs)})
-            if len(stored) > MIN_INPUT:
-                yield _Secret(_squeezed(stored[1:-1]), origin)
+        written_by_hand = len(build.unit.questions[question].public)
+        known = set(map(_input_of, build.stored(question, "public")["cases"][written_by_hand:]))
+        for case in build.stored(question, "hidden")["cases"]:
+            if len(text := _input_of(case)) > MIN_INPUT and text not in known:
+                origin = f'the input of {question}\'s hidden case "{case["name"]}"'
+                yield _Secret(_squeezed(text[1:-1]), origin)
+
+
+def _input_of(stored_case: dict[str, Any]) -> str:
+    return json.dumps({key: stored_case[key] for key in ("args", "kwargs")})
 
 
 def _without_comment(line: str) -> str:

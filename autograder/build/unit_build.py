@@ -3,6 +3,7 @@
 import json
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from autograder.build import libraries
 from autograder.build.assets import data_files
@@ -65,6 +66,11 @@ class UnitBuild:
         if self.has_checked_cases:
             return {name: self._kept(name, "hidden") for name in names}
         return {name: record_hidden(unit, unit.questions[name]) for name in names}
+
+    def stored(self, question: str, audience: str) -> dict[str, Any]:
+        """Return a question's "public" or "hidden" cases as the JSON that goes into the zips."""
+        files = self._public_files if audience == "public" else self._hidden_files
+        return dict(json.loads(files[_file_of(question, audience)]))
 
     @cached_property
     def assignment(self) -> Files:

@@ -58,7 +58,8 @@ def require_current_imports(course: Course, units: list[str]) -> None:
 
 def _old_imports(path: Path) -> Iterator[OldImport]:
     source = path.read_bytes()
-    if not any(module.rpartition(".")[2].encode() in source for module in REPLACEMENTS):
+    signs = [*REPLACEMENTS, *(f"{module.rpartition('.')[0]} import" for module in REPLACEMENTS)]
+    if not any(sign.encode() in source for sign in signs):  # parsing every file would be slow
         return
     try:
         tree = ast.parse(source)

@@ -156,7 +156,7 @@ class UnitSource:
 
     def _named_by(self, node: ast.AST, path: Path) -> Iterator[Definition]:
         definitions = _definitions(path)
-        for name in dict.fromkeys(n.id for n in ast.walk(node) if isinstance(n, ast.Name)):
+        for name in _names_in(node):
             for definition in definitions.get(name, []):
                 origin = definition.node
                 if isinstance(origin, ast.ImportFrom) and _is_of_solutions(origin):
@@ -215,6 +215,11 @@ def single_imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str
     for alias in node.names:
         single = type(node)(**{**dict(ast.iter_fields(node)), "names": [alias]})
         yield (alias.asname or alias.name).split(".")[0], ast.unparse(single)
+
+
+@cache
+def _names_in(node: ast.AST) -> list[str]:
+    return list(dict.fromkeys(n.id for n in ast.walk(node) if isinstance(n, ast.Name)))
 
 
 def _first_line(node: ast.stmt) -> int:
