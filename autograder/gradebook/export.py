@@ -85,7 +85,7 @@ def export_totals(
             f"No row of {source} has the id, email or name of just one student of the class. Is "
             f"it this class's sheet? If so, see who is who with: {roster_command(record, source)}"
         )
-    if news := roster_news(record, roster):
+    if roster.describes_work and (news := roster_news(record, roster)):
         raise SheetHasNews(source, news)
     factor = _scale_factor(record, source, roster.maximum, scale)
     if not unmarked_as_zero:

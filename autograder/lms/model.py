@@ -67,3 +67,10 @@ class Roster:
     groups_may_be_sections: bool = False  # if so, one shares only an upload that has its name
     states_due_times: bool = False  # if so, a row with no due time has no extension in the LMS
     maximum: float | None = None  # of the unit's column
+
+    @property
+    def describes_work(self) -> bool:
+        """Whether it says anything of hand-ins, groups or due times, and not only who is who."""
+        facts = ((row.handed_in, row.submitted, row.lateness) for row in self.rows)
+        has_hand_ins = any(fact is not None for each in facts for fact in each)
+        return has_hand_ins or self.states_groups or self.states_due_times
