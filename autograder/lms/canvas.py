@@ -86,8 +86,8 @@ class Canvas(Lms):
 
 
 def _points_possible(sheet: Sheet) -> list[str] | None:
-    rows = (cells for _, cells in sheet.body())
-    return next((cells for cells in rows if heading_key(cells[0]) == "pointspossible"), None)
+    name, rows = sheet.find("student") or 0, (cells for _, cells in sheet.body())
+    return next((cells for cells in rows if heading_key(cells[name]) == "pointspossible"), None)
 
 
 def _readings(path: Path) -> list[DownloadedFile]:

@@ -79,8 +79,7 @@ class Gradescope(Lms):
 
     def maximum(self, sheet: Sheet, column: int) -> float | None:
         at = sheet.find(f"{sheet.header[column]} - Max Points", "max points")
-        cells = next((cells for _, cells in sheet.body()), None)
-        return read_number(cells[at]) if cells and at is not None else None
+        return None if at is None else sheet.first_number(at)
 
 
 def _described(entry: Entry, fields: Any) -> Entry:

@@ -14,7 +14,7 @@ from autograder.lms.assembling import DownloadedFile, person_with_id
 from autograder.lms.base import HEADINGS, ID_HEADINGS, Columns, Lms
 from autograder.lms.matching import IdKind
 from autograder.lms.model import RosterRow
-from autograder.lms.sheet import Sheet, heading_key, read_number
+from autograder.lms.sheet import Sheet, heading_key
 from autograder.lms.times import read_time
 
 _NAME = re.compile(
@@ -81,9 +81,7 @@ class Moodle(Lms):
     def maximum(self, sheet: Sheet, column: int) -> float | None:
         """Read the column `Maximum grade`, which in any language follows the grades."""
         at = sheet.find("maximum grade")
-        at = column + 1 if at is None else at
-        cells = next((cells for _, cells in sheet.body()), [])
-        return read_number(cells[at]) if at < len(cells) else None
+        return sheet.first_number(column + 1 if at is None else at)
 
     def required_columns(self, sheet: Sheet) -> set[int]:
         """Return them all: a worksheet has no other assignment, and its headings vary."""

@@ -52,6 +52,11 @@ class Sheet:
             if any(cells) and cells != header:
                 yield index + 1, cells + [""] * (len(header) - len(cells))
 
+    def first_number(self, column: int) -> float | None:
+        """Return the first number in a column, for one that repeats it in every student's row."""
+        numbers = (read_number(cells[column]) for _, cells in self.body() if column < len(cells))
+        return next((number for number in numbers if number is not None), None)
+
     def set(self, row: int, column: int, text: str) -> None:
         """Put text in a cell. `row` is a number from `body`."""
         cells = self.table[row - 1]

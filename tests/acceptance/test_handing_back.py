@@ -321,7 +321,7 @@ def test_a_student_reads_why_points_are_missing(graded):
     graded.feedback("--unmarked-as-zero")
     assert "See me." in graded.page("Ann") and "Not your own" in graded.page("Ann")
     assert "Names a cause." in graded.page("Bob")
-    assert ["Nobody marked" in graded.page(name) for name in ("Bob", "Cy")] == [False, True]
+    assert ["no mark" in graded.page(name) for name in ("Bob", "Cy")] == [False, True]
 
 
 def test_a_groups_page_in_the_zip_has_nothing_of_one_member(graded):

@@ -169,3 +169,14 @@ def test_a_new_column_goes_before_brightspaces_last(saved):
         ["OrgDefinedId", "Last Name", "First Name", "Again Points Grade", "End-of-Line Indicator"],
         ["#007", "Lee", "Ann", "10.5", "#"],
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mini (8),ID,Student,Section\n15,,Points Possible,\n,101,Ann Lee,A\n",
+        "Identifier,Grade,Maximum grade\nParticipant 1,,\nParticipant 2,,15.00\n",
+    ],
+)
+def test_the_maximum_is_found_in_a_sheet_that_was_rearranged(saved, text):
+    assert read_roster(saved(text), "mini").maximum == 15
