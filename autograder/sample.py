@@ -10,11 +10,13 @@ from pathlib import Path
 
 from autograder.build.notebook import build_notebook, notebook_bytes
 from autograder.build.output import zip_bytes
+from autograder.build.value_cells import SOLUTION_ID
 from autograder.errors import FairlabError
 from autograder.files import write_atomically
 from autograder.lms.sheet import Sheet, number_text
 from autograder.units.question import Function
 from autograder.units.unit import Unit, required_points
+from shared.feedback.datasets import ID_NAME
 
 DOWNLOAD, GRADE_SHEET = "submissions.zip", "grades.csv"
 
@@ -86,7 +88,9 @@ def _notebook(student: SampleStudent, unit: Unit) -> bytes:
     model_answers = (unit.written[item.name].answer.strip() for item in unit.written_items)
     for cell, solved in zip(notebook.cells, build_notebook(unit, solved=True).cells, strict=True):
         if cell.cell_type == "code":
-            cell.source = solved.source
+            cell.source = solved.source.replace(
+                f'{ID_NAME} = "{SOLUTION_ID}"', f'{ID_NAME} = "S{student.canvas_id}"'
+            )
             for name, source in answers.items():
                 cell.source = cell.source.replace(unit.source.answers[name].text, source)
         elif cell.source != solved.source:  # a written answer: its tag, then a line to type over
@@ -99,7 +103,8 @@ def _other_answers(work: SampleWork, unit: Unit) -> dict[str, str]:
     """Return the code that takes the place of the unit's own, by question."""
     answers = {}
     for item in unit.code_items if work is not SampleWork.RIGHT else ():
-        question = unit.questions[item.name]
+        if not (question := unit.questions.get(item.name)):
+            continue
         mistakes = [mistake.function for mistake in question.mistakes]
         functions = mistakes if work is SampleWork.WRONG else question.right_answers
         if source := _first_standalone(functions, item.name):

@@ -19,7 +19,9 @@ def data_files(
     if not (unit.folder / "assets.py").is_file():
         return {}
     other_files = other_files or OtherFiles(unit.source.root)
-    key = digest_of(_inputs(unit), vectors_fingerprint(vectors))
+    key = digest_of(
+        inputs_of(unit, [f"solutions.{unit.name}.assets"]), vectors_fingerprint(vectors)
+    )
     entry = CacheEntry(unit.name, "data", key, other_files)
     if (files := entry.load()) is None:
         with other_files.watching():
@@ -42,13 +44,14 @@ def _computed(unit: Unit, vectors: Embedding | None) -> Files:
     return files
 
 
-def _inputs(unit: Unit) -> Files:
-    """Return the code that assets.py imports, and the data files in that code's packages."""
+def inputs_of(unit: Unit, modules: list[str]) -> Files:
+    """Return the code that these modules import, and the data files in that code's packages."""
     files = folder_files(BUNDLED / "shared", "shared")
     for root in dict.fromkeys([BUNDLED, unit.source.root]):
         files |= folder_files(root / "solutions", "solutions")
-    modules = reached_from([f"solutions.{unit.name}.assets"], files)
-    code = {f"{name.replace('.', '/')}{end}" for name in modules for end in (".py", "/__init__.py")}
+        files |= folder_files(root / "autograder/questions", "autograder/questions")
+    reached = reached_from(modules, files)
+    code = {f"{name.replace('.', '/')}{end}" for name in reached for end in (".py", "/__init__.py")}
     folders = tuple(f"{'/'.join(name.split('/')[:2])}/" for name in code & files.keys())
     return {
         name: content

@@ -63,6 +63,11 @@ def _otter_files(unit: Unit, hidden: dict[str, CaseSet]) -> Files:
             points = cases.shares(item.points)
             test = render("otter_test.py", question=name, shares=points)
             files[f"tests/{name}.py"] = test.encode()
+    for name, question in unit.kept_values.items():
+        if not unit.items[name].optional or unit.extra_credit:
+            form = question.public
+            test = render("otter_value.py", form=form, shares=form.shares(unit.items[name].points))
+            files[f"tests/{name}.py"] = test.encode()
     return files
 
 

@@ -103,6 +103,9 @@ def _runs(definition: Definition, is_bundled: bool) -> Iterator[_Secret]:
         if not isinstance(function, ast.FunctionDef):
             continue
         statements = _statements(function, read_source(definition.path).split("\n"))
+        if definition.starter:
+            first_own = (function.body[0].end_lineno or 0) + definition.starter.count("\n") + 2
+            statements = [each for each in statements if each[0] >= first_own]
         for first, (number, opening) in enumerate(statements):
             origin = f"the answer in {definition.path}, line {number} (`{opening.strip()[:60]}`)"
             run = ""

@@ -42,7 +42,10 @@ _IMAGE_MARKERS = {
 
 def grader_libraries(unit: Unit) -> list[str]:
     """Return the import names that students are told of: the common ones, then the unit's own."""
-    sources = [unit.checks_source, *map(unit.source.standalone, unit.questions)]
+    sources = [
+        unit.checks_source,
+        *map(unit.source.standalone, [*unit.questions, *unit.source.references]),
+    ]
     used = {name for source in sources for name in _top_level_imports(source)}
     own = {*unit.declared.libraries, *used} - _NOT_FROM_PIP - {*FOR_ANSWERS}
     return [*FOR_ANSWERS, *sorted(own)]

@@ -26,10 +26,14 @@ def manifest(unit: Unit, stub: NotebookNode, answers: list[str]) -> dict[str, An
         "title": unit.title,
         "libraries": libraries.grader_libraries(unit),
         "answers": answers,
+        **({"values": list(unit.kept_values)} if unit.kept_values else {}),
         "questions": [asdict(item) for item in unit.code_items],
         "written": [asdict(item) for item in written],
         "imports": dict(imports),
-        "limits": {name: unit.course.settings.limits_of(unit.name, name) for name in answers},
+        "limits": {
+            name: unit.course.settings.limits_of(unit.name, name)
+            for name in [*answers, *unit.kept_values]
+        },
         **libraries.describe_image(unit),
         "hand_in": unit.course.settings.hand_in,
         **version.to_json(),

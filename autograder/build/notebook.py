@@ -9,12 +9,16 @@ from itertools import chain
 import nbformat
 from nbformat import NotebookNode
 
+from autograder.build import value_cells
 from autograder.build.deadline import deadline_text
 from autograder.build.libraries import grader_libraries
 from autograder.build.templates import render
 from autograder.errors import FairlabError
-from autograder.units.source import Definition, answers_awaited, single_imports
+from autograder.units.load_values import id_cell, is_id_cell
+from autograder.units.source import Definition, answers_awaited, as_cell, code_of, single_imports
 from autograder.units.unit import Unit, required_points
+from autograder.units.values import Investigation, Value
+from shared.feedback.datasets import ID_NAME
 from shared.feedback.suite import Item
 from shared.notebook import tags
 from shared.notebook.tags import Role
@@ -112,6 +116,9 @@ class _Writer:
         self.present = set(unit.present)
         self.shown: set[str] = set()  # statements that an earlier cell has run
         self.helpers: dict[str, Definition] = {}
+        source = unit.source
+        needs = (d for name in [*source.answers, *source.references] for d in source.needs(name))
+        self.given = {d.text for d in needs if source.is_given(d) and not d.is_import}
 
     def cells(self) -> Iterator[_Cell]:
         unit = self.unit
@@ -132,6 +139,10 @@ class _Writer:
         for cell in rest:
             if "answer" in cell.metadata:
                 yield from self._answer(cell.metadata["answer"])
+            elif "value" in cell.metadata:
+                yield from self._value(cell.metadata["value"], cell.source)
+            elif is_id_cell(cell):
+                yield from self._id(cell.source)
             elif cell.cell_type == "code":
                 yield from self._provided(cell.source)
             else:
@@ -166,7 +177,7 @@ class _Writer:
         needed = answers_awaited(source)
         if unknown := needed - self.unit.questions.keys():
             raise FairlabError(f"{self.unit.source.path}: no question is called `{min(unknown)}`.")
-        if not needed <= self.present:
+        if not needed <= self.present or self._shows_no_dataset(source):
             return
         try:
             imports = imports_of(source)
@@ -177,6 +188,7 @@ class _Writer:
         self.shown.update(text for _, text in imports)
         # Stock otter runs every cell that is not tagged, and answers may need the imports.
         is_set_up = imports and "grader.ready(" not in source
+        is_set_up = is_set_up or any(text in source for text in self.given)
         guess = tags.GUESS_CALL.search(source)
         role, key = (Role.GUESS, guess[1]) if guess else (Role.PROVIDED, "")
         yield _Cell("code", source, role, key, otter_skips=not is_set_up)
@@ -187,7 +199,44 @@ class _Writer:
         source = self.unit.source
         answer = source.answers[name]
         needs = source.needs(name) if self.solved else source.signature_needs(name)
+        parts = [self._helpers(needs), answer.text if self.solved else answer.stub]
+        yield _Cell("code", "\n\n\n".join(filter(None, parts)), Role.ANSWER, name)
+        yield _Cell("code", f'grader.check("{name}")', otter_skips=True)
+
+    def _value(self, name: str, written: str) -> Iterator[_Cell]:
+        if not (question := self.unit.kept_values.get(name)):
+            return
+        text = value_cells.stub_cell(question.public, written)
+        if isinstance(question, Value):
+            text = value_cells.solved_cell(question) if self.solved else text
+        else:
+            work, source = value_cells.WORK_CELL, self.unit.source
+            if self.solved:
+                reference, data = source.references[name], id_cell(source)[1]
+                work = f"{self._helpers(source.needs(name))}\n\n\n{reference.text}".lstrip()
+                text = value_cells.solved_findings(name, reference.name, data)
+            yield _Cell("code", work, Role.ANSWER, f"{name}_work")
+        yield _Cell("code", text, Role.ANSWER, name)
+        yield _Cell("code", f'grader.check("{name}")', otter_skips=True)
+
+    def _id(self, written: str) -> Iterator[_Cell]:
+        if Investigation.name in self.unit.kept_values:
+            typed = value_cells.SOLUTION_ID if self.solved else ""
+            yield _Cell("markdown", value_cells.ABOUT_THE_ID)
+            yield _Cell("code", written.replace('""', f'"{typed}"'), Role.ANSWER, ID_NAME)
+
+    def _shows_no_dataset(self, cell: str) -> bool:
+        """Return True if a cell uses the data set of an investigation that is left out."""
+        if Investigation.name not in self.unit.values.keys() - self.unit.kept_values.keys():
+            return False
+        names = (node.id for node in ast.walk(code_of(cell)) if isinstance(node, ast.Name))
+        return id_cell(self.unit.source)[1] in names
+
+    def _helpers(self, needs: list[Definition]) -> str:
+        """Return the code of those helpers and imports that no earlier cell has."""
+        source = self.unit.source
         needs = [d for d in needs if not source.is_answer(d) and d.text not in self.shown]
+        needs = [d for d in needs if d.text not in self.given]
         for definition in needs:
             if self.helpers.setdefault(definition.name, definition).text != definition.text:
                 raise FairlabError(
@@ -195,8 +244,4 @@ class _Writer:
                     f"{self.helpers[definition.name].place}. One notebook holds both: rename one."
                 )
         self.shown.update(definition.text for definition in needs)
-        parts = ["\n".join(d.text for d in needs if d.is_import)]
-        parts += [d.text for d in needs if not d.is_import]
-        parts.append(answer.text if self.solved else answer.stub)
-        yield _Cell("code", "\n\n\n".join(filter(None, parts)), Role.ANSWER, name)
-        yield _Cell("code", f'grader.check("{name}")', otter_skips=True)
+        return as_cell(needs)

@@ -17,6 +17,7 @@ from autograder.build.output import Files
 from autograder.build.packages import shared_package
 from autograder.build.record import record_hidden, record_public
 from autograder.build.templates import render
+from autograder.build.value_files import BANK, form_files, seeded_files
 from autograder.units.unit import Unit
 from shared.desk import checksums
 from shared.embeddings import Embedding
@@ -60,7 +61,7 @@ class UnitBuild:
 
     @cached_property
     def hidden(self) -> dict[str, CaseSet]:
-        unit, names = self.unit, [item.name for item in self.unit.code_items]
+        unit, names = self.unit, [name for name in self.unit.items if name in self.unit.questions]
         if not unit.course.settings.seed:
             raise ValueError("Hidden cases need a course with a seed.")
         if self.has_checked_cases:
@@ -76,7 +77,7 @@ class UnitBuild:
     def assignment(self) -> Files:
         """Return the stub and its public tests, which depend on neither the seed nor vectors."""
         files = {f"{self.unit.name}.ipynb": notebook_bytes(self.stub), **self._for_all_graders}
-        for name in self.public:
+        for name in [*self.public, *self.unit.kept_values]:
             files[f"tests/{name}.py"] = render("otter_test.py", question=name, shares=None).encode()
         return files
 
@@ -92,7 +93,7 @@ class UnitBuild:
         }
 
     def autograder(self) -> Files:
-        cases = self._for_all_graders | self._hidden_files
+        cases = self._for_all_graders | self._hidden_files | self.truths
         for_answers = self._library | self._data
         return grader_files(self.unit, self.hidden, cases, for_answers, self._other_files)
 
@@ -102,7 +103,17 @@ class UnitBuild:
 
     @cached_property
     def _data(self) -> Files:
-        return data_files(self.unit, self.vectors, self._other_files)
+        bank = {name: content for name, content in self._seeded.items() if name == BANK}
+        return data_files(self.unit, self.vectors, self._other_files) | bank
+
+    @property
+    def truths(self) -> Files:
+        """Return the files that hold what each value is scored against."""
+        return {name: content for name, content in self._seeded.items() if name != BANK}
+
+    @cached_property
+    def _seeded(self) -> Files:
+        return seeded_files(self.unit, self._other_files)
 
     @cached_property
     def _for_all_graders(self) -> Files:
@@ -110,6 +121,7 @@ class UnitBuild:
         description = manifest(self.unit, self.stub, self.unit.present)
         return {
             **self._public_files,
+            **form_files(self.unit),
             f"{CASES_FOLDER}/unit.json": json_bytes(description, 2),
             f"{CASES_FOLDER}/checks.py": self.unit.checks_source.encode(),
         }

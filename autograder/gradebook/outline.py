@@ -68,6 +68,7 @@ class Outline:
             mistakes={
                 name: {known.name: known.feedback for known in grading.cases(name).mistakes}
                 for name in grading.questions
+                if name not in grading.values
             },
             extra_credit=grading.extra_credit,
             fingerprint=grading.fingerprint,

@@ -16,6 +16,7 @@ from autograder.runner.notes import Refusal, RefusalKind
 from autograder.runner.result import Result, State, Status
 from autograder.runner.sandbox import Sandbox
 from autograder.runner.upload import upload_digest
+from autograder.runner.value_scoring import dataset_notes
 from shared.execution.limits import GraderFault
 
 _KILLED = (
@@ -113,6 +114,7 @@ def _grade(upload: Path | None, known: Result | None, locate: bool) -> Result:
     kept = [questions[name] for name in _grading.questions if name not in result.questions]
     return replace(
         result,
+        notes=(*dataset_notes(kept), *result.notes),
         questions={name: questions[name] for name in _grading.questions},
         untouched=result.untouched and all(q.state is State.UNANSWERED for q in kept),
     )

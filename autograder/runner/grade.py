@@ -14,6 +14,7 @@ from autograder.runner.result import QuestionResult, Result, State, Status
 from autograder.runner.sandbox import Sandbox, no_room
 from autograder.runner.scoring import scored_result, undefined_result
 from autograder.runner.upload import Refused
+from autograder.runner.value_scoring import dataset_notes, value_results
 from shared.execution.examine import Examination
 from shared.execution.job import Setting
 from shared.execution.limits import Budget, GraderFault
@@ -51,7 +52,12 @@ def grade(
     return replace(
         _result(Status.GRADED, grading),
         file=submission.file,
-        notes=(*holds, *submission.notes, *_notes(submission, grading, sandbox)),
+        notes=(
+            *holds,
+            *dataset_notes(questions.values()),
+            *submission.notes,
+            *_notes(submission, grading, sandbox),
+        ),
         questions={name: questions[name] for name in names},
         untouched=all(question.state is State.UNANSWERED for question in questions.values())
         and not any(answer.answered for answer in submission.writing.answers.values()),
@@ -85,7 +91,9 @@ def _examination(
     submission: Submission, grading: Grading, sandbox: Sandbox, budget: float
 ) -> Examination:
     program = submission.program
-    setting = Setting(program.sources, grading.answers, grading.checks_source, submission.files)
+    setting = Setting(
+        program.sources, grading.answers, grading.checks_source, submission.files, grading.unit
+    )
     runner = Runner(setting, sandbox.launch, Budget(budget))
     return Examination(program, grading, grading.limits, runner)
 
@@ -94,7 +102,10 @@ def _questions(
     exam: Examination, grading: Grading, names: list[str], locate: bool
 ) -> Iterator[QuestionResult]:
     # All that quotes the student's process is made before any hidden input has been in one.
+    values = [name for name in names if name in grading.values]
+    names = [name for name in names if name not in values]
     exam.public(names)
+    yield from value_results(exam, grading, values)
     written = [name for name in names if exam.is_written(name)]
     if locate:
         exam.search([name for name in written if _is_worth_a_search(exam, name)])
@@ -119,7 +130,8 @@ def _holds(exam: Examination, grading: Grading, questions: Iterable[QuestionResu
     if not lost:
         return []
     errors = [error for q in lost for error in obstacles(exam, q.name)]
-    errors += [outcome.detail for q in lost for outcome in exam.on_public[q.name].errors]
+    attempts = [exam.on_public[q.name] for q in lost if q.name not in grading.values]
+    errors += [outcome.detail for attempt in attempts for outcome in attempt.errors]
     errors += [q.staff.failed_case.traceback for q in lost if q.staff.failed_case]
     notes = list(environment_notes(grading, errors))
     if exam.was_cut_short:

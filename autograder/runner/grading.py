@@ -60,7 +60,8 @@ class Grading(Suite):
         start = hashlib.sha256(json.dumps(common).encode())
         fingerprints = {}
         for name, item in self.questions.items():
-            lent = [self.references[other] for other in self.earlier(name)]
+            earlier = [] if name in self.values else self.earlier(name)
+            lent = [self.references[other] for other in earlier]
             digest = start.copy()
             digest.update(json.dumps([asdict(item), asdict(self.limits[name]), lent]).encode())
             for audience in ("public", "hidden"):

@@ -43,11 +43,17 @@ class NoteKind(str, Enum):
     OLDER_PYTHON = "older_python"  # subjects: this Python's version, and the image's
     OTHER_PACKAGES = "other_packages"  # subjects: the packages that are not as in the image
     OUT_OF_TIME = "out_of_time"  # subjects: the questions that lost points
+    OTHER_DATASET = "other_dataset"  # subject: the id, whose data set's code the findings lack
     TEXT = "text"  # subject: the sentence, in results that were stored without a kind
 
 
 # The score may be lower than the rules give, so a person or another run must settle it.
-HOLDING = {NoteKind.OLDER_PYTHON, NoteKind.OTHER_PACKAGES, NoteKind.OUT_OF_TIME}
+HOLDING = {
+    NoteKind.OLDER_PYTHON,
+    NoteKind.OTHER_PACKAGES,
+    NoteKind.OUT_OF_TIME,
+    NoteKind.OTHER_DATASET,
+}
 
 _SENTENCES = {
     NoteKind.NOT_GRADED: "Not graded: {all}.",
@@ -65,6 +71,9 @@ _SENTENCES = {
     "students are promised ({all}). Staff should grade it with the pinned ones.",
     NoteKind.OUT_OF_TIME: "This score may be too low: the upload ran out of time as a whole, which "
     "may have cut short {all}. Staff should grade it again with fairlab, on a quiet machine.",
+    NoteKind.OTHER_DATASET: "The findings earn nothing, as they lack the code of the data set that "
+    'the id "{0}" picks. The id, the code or the course\'s seed has changed, or was left blank. '
+    "Staff should look before this score stands.",
     NoteKind.TEXT: "{all}",
 }
 

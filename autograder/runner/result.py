@@ -60,8 +60,19 @@ class Contest:
 
 
 @dataclass(frozen=True)
+class OwnDataset:
+    """The data set that a student's id picks for an investigation."""
+
+    student_id: str  # as typed; it may be blank
+    code: str  # of the id's data set
+    has_findings: bool
+    has_code: bool  # the findings bear that code, and so were scored
+    planted: str  # empty if the findings are about another data set
+
+
+@dataclass(frozen=True)
 class QuestionResult:
-    name: str  # of the graded function
+    name: str  # of the graded function or value
     number: str
     points: float  # what the question is worth
     earned: float  # of `points`, whether or not the question counts
@@ -72,9 +83,11 @@ class QuestionResult:
     public_passed: bool = False
     public_message: str = ""  # the student may read this at once,
     hidden_message: str = ""  # and this when the course shows hidden results
+    published_message: str = ""  # what would give a value away: only once grades are published
     code: str = ""  # the answer, with the student's own helpers that it uses
     tests: str = ""  # `Grading.fingerprint_of` the question, when it was graded
     contest: Contest | None = None
+    dataset: OwnDataset | None = None
     staff: StaffDetail = StaffDetail()
 
     @property
@@ -96,6 +109,7 @@ class QuestionResult:
             "state": State(data["state"]),
             "mistakes": tuple(Mistake(**mistake) for mistake in data["mistakes"]),
             "contest": data.get("contest") and Contest(**data["contest"]),
+            "dataset": data.get("dataset") and OwnDataset(**data["dataset"]),
             "staff": StaffDetail(data["staff"]["behaviour"], case and FailedCase(**case)),
         }
         return cls(**data | records)
@@ -132,6 +146,11 @@ class Result:
     def holds(self) -> tuple[Note, ...]:
         """The reasons why the score may be too low, so that the total must be held."""
         return tuple(note for note in self.notes if note.kind in HOLDING)
+
+    @property
+    def dataset(self) -> OwnDataset | None:
+        """The student's data set, if the unit has an investigation."""
+        return next((q.dataset for q in self.questions.values() if q.dataset), None)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(replace(self, writing=Writing())) | {"writing": self.writing.to_json()}

@@ -110,6 +110,7 @@ def to_gradescope(result: Result) -> Json:
         "tests": [
             *(_public_entry(question) for question in questions),
             *(_hidden_entry(question, result.visibility) for question in questions),
+            *(_published_entry(q, result.visibility) for q in questions if q.published_message),
             *(_contest_entry(q, q.contest) for q in questions if q.contest),
         ],
     }
@@ -164,6 +165,16 @@ def _hidden_entry(question: QuestionResult, visibility: str) -> Json:
             "code": question.code,
             "tests": question.tests,
         },
+    }
+
+
+def _published_entry(question: QuestionResult, visibility: str) -> Json:
+    """Return what would give a value away. It waits for publication, whatever else is shown."""
+    return {
+        "name": f"{label(question)}: feedback",
+        "output": cut(question.published_message, MAX_OUTPUT),
+        "output_format": "text",
+        "visibility": "hidden" if visibility == "hidden" else "after_published",
     }
 
 

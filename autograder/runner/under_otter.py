@@ -14,10 +14,12 @@ from typing import Any
 
 from autograder.runner.forks import run_forked
 from autograder.runner.grading import Grading
+from autograder.runner.truths import credits_of, truth_for
 from autograder.runner.warm import warm_ups
 from shared.execution.examine import outcomes_of
 from shared.execution.job import lent_functions, reporter, seed_libraries
 from shared.execution.runs import TrialResult
+from shared.feedback.value_form import Stated, check_form
 from shared.feedback.verdict import Verdict, judge
 from shared.hints import diagnose
 
@@ -41,6 +43,21 @@ def assert_hidden(question: str, check: str, names: Mapping[str, Any], credit: f
     if _hidden[question][0].credit(check) < credit:
         verdict, lent = _hidden[question]
         raise AssertionError(diagnose(verdict).hidden_report(lent))
+
+
+def assert_form(question: str, names: Mapping[str, Any]) -> None:
+    """Fail unless a value has its form, and findings the code of the id's data set."""
+    stated = Stated.read(question, names)
+    truth = truth_for(_grading(), question, stated)
+    checked = check_form(_grading().values[question], stated, truth.code if truth else None)
+    if not checked.passed:
+        raise AssertionError(checked.report)
+
+
+def assert_part(question: str, key: str, names: Mapping[str, Any], credit: float) -> None:
+    """Fail unless this part of a value earns at least `credit` of its share."""
+    if credits_of(_grading(), question, Stated.read(question, names))[key] < credit:
+        raise AssertionError("It is not.")
 
 
 @cache

@@ -12,9 +12,11 @@ from autograder.errors import FairlabError, MissingLibrary
 from autograder.settings import read_toml, suggestion, validated
 from autograder.units.by_name import Answers
 from autograder.units.importing import import_authored
+from autograder.units.load_values import load_values
 from autograder.units.question import Question
 from autograder.units.source import UnitSource, read_source
 from autograder.units.unit import Unit, UnitFile
+from autograder.units.values import ValueQuestion
 from autograder.units.written import Written, read_written
 from shared.feedback.suite import Item
 
@@ -25,7 +27,8 @@ def load_unit(course: Course, name: str) -> Unit:
     source = UnitSource(root, name)
     folder = root / "autograder" / "questions" / name
     declared = _declared(name, source.path.with_name("unit.toml"))
-    questions = _questions(_modules(root, folder))
+    modules = _modules(root, folder)
+    questions, values = _questions(modules), load_values(modules, source)
     for missing in source.answers.keys() - questions.keys():
         raise FairlabError(
             f"{source.place_of_answer(missing)}: `{missing}` has no question. "
@@ -37,7 +40,7 @@ def load_unit(course: Course, name: str) -> Unit:
             "the import of its answer. Add that cell, or remove the question."
         )
     written = read_written(source.path.with_name("written.toml"))
-    items = _items(course, name, source, questions, written)
+    items = _items(course, name, source, {**questions, **values}, written)
     checks = folder / "checks.py"
     return Unit(
         name=name,
@@ -45,6 +48,7 @@ def load_unit(course: Course, name: str) -> Unit:
         source=source,
         declared=declared,
         questions={question: questions[question] for question in source.answers},
+        values=values,
         written={
             key: question.worth(items[key].points) if key in items else question
             for key, question in written.items()
@@ -123,7 +127,7 @@ def _items(
     course: Course,
     unit: str,
     source: UnitSource,
-    questions: dict[str, Question],
+    questions: dict[str, Question | ValueQuestion],
     written: dict[str, Written],
 ) -> dict[str, Item]:
     """Return the code and written questions that the course keeps, numbered, by name."""

@@ -15,7 +15,7 @@ Function = Callable[..., Any]
 Decorated = TypeVar("Decorated", bound=Function)
 
 
-def _callers_place() -> str:
+def callers_place() -> str:
     """Return the file and line of the author's code that is making a case or a question."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_code.co_filename in (__file__, "<string>"):
@@ -32,7 +32,7 @@ class Case:
         self.band: tuple[Any, float] | None = None
         self.withheld: Any = None
         self.steps: list[Step] = []
-        self.place = _callers_place()
+        self.place = callers_place()
 
     def then(self, name: str, /, *args: Any, **kwargs: Any) -> "Case":
         """Judge the object that is returned by what this method gives, or this attribute holds.
@@ -115,7 +115,16 @@ class Question:
     referee: Function | None = None  # makes it a contest: see shared/feedback/contest.py
     mistakes: list[Mistake] = field(default_factory=list, repr=False, kw_only=True)
     right_answers: list[Function] = field(default_factory=list, repr=False, kw_only=True)
-    place: str = field(default_factory=_callers_place, repr=False, kw_only=True, compare=False)
+    place: str = field(default_factory=callers_place, repr=False, kw_only=True, compare=False)
+
+    def __new__(cls, answer: Any = len, *args: Any, **kwargs: Any) -> "Question":
+        # Before __init__, which would only miss the cases that a value does not have.
+        if not callable(answer):
+            raise TypeError(
+                f"`answer` takes the reference function or class, not {answer!r}. For an answer "
+                'that is a value, write Value("its_name", Choice([...]), answer=..., points=...)'
+            )
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         if not isinstance(self.public, Mapping):

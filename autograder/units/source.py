@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +16,7 @@ from nbformat import NotebookNode
 from autograder.errors import FairlabError
 
 STUB_BODY = "    # Replace the next line with your code.\n    raise NotImplementedError"
+STARTER_END = "# Students write the rest."
 _DEMOS = re.compile(r"\bsolutions\.(\w+)\.demos\b")
 _ANSWER_CELL = re.compile(r"from (solutions\.[\w.]+) import (\w+)\s*(?:#.*)?")
 
@@ -48,10 +49,19 @@ class Definition:
         return self._lines(self.node.lineno, self.node.body[0].end_lineno)
 
     @property
+    def starter(self) -> str:
+        """Return the lines of a function's body above STARTER_END, which students are given."""
+        if not isinstance(self.node, ast.FunctionDef):
+            return ""
+        body = self._lines((self.node.body[0].end_lineno or 0) + 1, self.node.end_lineno)
+        starter, marker, _ = f"\n{body}".partition(f"\n    {STARTER_END}\n")
+        return starter.strip("\n") if marker else ""
+
+    @property
     def stub(self) -> str:
         """Return what students fill in. A class keeps its fields and its public methods."""
         if not isinstance(self.node, ast.ClassDef):
-            return f"{self.head}\n{STUB_BODY}"
+            return "\n".join(filter(None, [self.head, self.starter, STUB_BODY]))
         parts = ["\n".join([*(f"@{ast.unparse(d)}" for d in self.node.decorator_list), self.head])]
         for node in self.node.body[1:]:
             if isinstance(node, ast.AnnAssign):
@@ -78,24 +88,62 @@ class UnitSource:
         self._text = as_shipped(read_source(self.path))
         self.cells: list[NotebookNode] = jupytext.reads(self._text, "py:percent").cells
         self.answers: dict[str, Definition] = {}
+        self.references: dict[str, Definition] = {}  # of an investigation, once it is loaded
+        self._as_written: dict[int, str] = {}  # each cell's text in notebook.py, by its id
+        self._given: set[str] = set()  # the text of the helpers that provided cells define
         for cell in self.cells:
-            if found := _ANSWER_CELL.fullmatch(cell.source.strip()):
+            if cell.metadata.get("given"):
+                self._check_syntax(cell)
+            elif found := _ANSWER_CELL.fullmatch(cell.source.strip()):
                 cell.metadata["answer"] = found[2]
                 self.answers[found[2]] = self._find(found[1], found[2], self.path)
             elif cell.cell_type == "code":
                 self._check_syntax(cell)
+                if found := re.findall(r"(?m)^(?:def|class) ([^_]\w*)", cell.source):
+                    defined = _definitions_in_cell(self.path, cell.source)
+                    self._given.update(d.text for name in found for d in defined.get(name, []))
+        self._as_written = {id(cell): cell.source for cell in self.cells}
+        for cell in self.cells:
+            if cell.metadata.get("given"):
+                cell.source = self._given_source(cell)
+
+    def _given_source(self, cell: NotebookNode) -> str:
+        """Return the source of the helpers that a cell imports, with what those need."""
+        needs: dict[Definition, None] = {}
+        for node in code_of(cell.source).body:
+            if not isinstance(node, ast.ImportFrom) or not _is_of_solutions(node):
+                raise FairlabError(
+                    f"{self.place_of(cell)}: a `given` cell only imports helpers from solutions/."
+                )
+            for alias in node.names:
+                helper = self._find(str(node.module), alias.name, self.path)
+                needs |= dict.fromkeys([*self._needs_of(helper), helper])
+        given = [definition for definition in needs if not self.is_answer(definition)]
+        self._given.update(definition.text for definition in given)
+        return as_cell(given)
+
+    def add_reference(self, question: str, function: Callable[..., object]) -> None:
+        """Note the function that solves an investigation, which the solution notebook shows."""
+        path, name = Path(function.__code__.co_filename), function.__name__
+        if path.parent != self.path.parent or name not in _definitions(path):
+            raise FairlabError(
+                f"{path}: the reference of `{question}` must be a top-level function of a module "
+                f"in {self.path.parent}."
+            )
+        self.references[question] = _definitions(path)[name][-1]
 
     def place_of(self, cell: NotebookNode, line: int = 1) -> str:
         """Return the file and line at which the author wrote that line of `cell`."""
         lines = [text.lstrip("# ").rstrip() for text in self._text.split("\n")]
         start = 0
         for other in self.cells:
-            first = other.source.split("\n")[0].lstrip("# ").rstrip()
+            written = self._as_written.get(id(other), other.source)
+            first = written.split("\n")[0].lstrip("# ").rstrip()
             with suppress(ValueError):
                 start = lines.index(first, start)
             if other is cell:
                 break
-            start += other.source.count("\n") + 1
+            start += written.count("\n") + 1
         return f"{self.path}, line {start + line}"
 
     def place_of_answer(self, name: str) -> str:
@@ -107,8 +155,15 @@ class UnitSource:
 
         Another answer is listed, but not what that one needs.
         """
+        return self._needs_of(self.definition(answer))
+
+    def definition(self, answer: str) -> Definition:
+        """Return the reference of a function, or of an investigation."""
+        return self.answers.get(answer) or self.references[answer]
+
+    def _needs_of(self, start: Definition) -> list[Definition]:
         found: list[Definition] = []
-        seen = {self.answers[answer]}
+        seen = {start}
 
         def visit(user: Definition) -> None:
             for definition in self._named_by(user.node, user.path):
@@ -118,7 +173,7 @@ class UnitSource:
                         visit(definition)
                     found.append(definition)
 
-        visit(self.answers[answer])
+        visit(start)
         return sorted(found, key=lambda definition: not definition.is_import)
 
     def is_answer(self, definition: Definition) -> bool:
@@ -128,7 +183,11 @@ class UnitSource:
     def own_code(self, answer: str) -> list[Definition]:
         """Return the private helpers and constants of an answer, and then the answer."""
         helpers = [d for d in self.needs(answer) if not d.is_import and not self.is_answer(d)]
-        return [*helpers, self.answers[answer]]
+        return [*(d for d in helpers if not self.is_given(d)), self.definition(answer)]
+
+    def is_given(self, definition: Definition) -> bool:
+        """Return True if a provided cell defines this helper."""
+        return definition.text in self._given
 
     def calls(self, answer: str) -> list[str]:
         """Return the names of the other answers that `answer` uses."""
@@ -140,12 +199,13 @@ class UnitSource:
             self.standalone(definition.name) if self.is_answer(definition) else definition.text
             for definition in self.needs(answer)
         ]
-        return "\n".join([*parts, self.answers[answer].text])
+        return "\n".join([*parts, self.definition(answer).text])
 
     def signature_needs(self, answer: str) -> list[Definition]:
         """Return the definitions that an answer's stub uses, such as its annotations' imports."""
         definition = self.answers[answer]
-        return list(self._named_by(ast.parse(definition.stub), definition.path))
+        named = self._named_by(ast.parse(definition.stub), definition.path)
+        return [each for each in named if each.is_import or not self.is_given(each)]
 
     def _check_syntax(self, cell: NotebookNode) -> None:
         try:
@@ -178,6 +238,14 @@ def read_source(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise FairlabError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def as_cell(definitions: Iterable[Definition]) -> str:
+    """Return the code of a cell that makes these definitions, the imports first."""
+    texts = {definition.text: definition.is_import for definition in definitions}
+    parts = ["\n".join(text for text, is_import in texts.items() if is_import)]
+    parts += [text for text, is_import in texts.items() if not is_import]
+    return "\n\n\n".join(filter(None, parts))
 
 
 def as_shipped(source: str) -> str:
@@ -227,7 +295,13 @@ def _first_line(node: ast.stmt) -> int:
 
 
 def _is_of_solutions(node: ast.ImportFrom) -> bool:
-    return node.level > 0 or str(node.module).startswith("solutions.")
+    """Return True for an import of answers or their helpers. Demos are shipped as they are."""
+    module = str(node.module)
+    return node.level > 0 or (module.startswith("solutions.") and not _DEMOS.match(module))
+
+
+def _definitions_in_cell(path: Path, cell: str) -> dict[str, list[Definition]]:
+    return _parse_definitions(path, TransformerManager().transform_cell(cell))
 
 
 def _definitions(path: Path) -> dict[str, list[Definition]]:
@@ -244,7 +318,7 @@ def _parse_definitions(path: Path, source: str) -> dict[str, list[Definition]]:
     for node in tree.body:
         text = "\n".join(source.split("\n")[_first_line(node) - 1 : node.end_lineno])
         if isinstance(node, ast.Import | ast.ImportFrom):
-            named = list(single_imports(node))
+            named = [(name, as_shipped(line)) for name, line in single_imports(node)]
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             named = [(node.name, text)]
         else:

@@ -7,6 +7,7 @@ from autograder.course import Course
 from autograder.settings import Table
 from autograder.units.question import Question
 from autograder.units.source import UnitSource
+from autograder.units.values import ValueQuestion
 from autograder.units.written import Written
 from shared.feedback.suite import Item
 
@@ -26,7 +27,8 @@ class Unit:
     course: Course
     source: UnitSource
     declared: UnitFile
-    questions: dict[str, Question]  # all of them, in the notebook's order
+    questions: dict[str, Question]  # all the functions, in the notebook's order
+    values: dict[str, ValueQuestion]
     written: dict[str, Written]
     checks_source: str
     items: dict[str, Item]  # the code and written questions that the course keeps
@@ -43,8 +45,13 @@ class Unit:
 
     @property
     def code_items(self) -> list[Item]:
-        """Return the code questions that the course grades."""
-        return [item for item in self.items.values() if item.name in self.questions]
+        """Return the code questions that the course grades: functions and values."""
+        return [item for item in self.items.values() if item.name not in self.written]
+
+    @property
+    def kept_values(self) -> dict[str, ValueQuestion]:
+        """Return the value questions that the course grades."""
+        return {name: self.values[name] for name in self.items if name in self.values}
 
     @property
     def written_items(self) -> list[Item]:
@@ -66,7 +73,7 @@ class Unit:
     def ungraded(self) -> list[str]:
         """Return the names of the answers that the course leaves out, but that a kept one calls."""
         wanted = {item.name for item in self.code_items}
-        for name in reversed(self.questions):
+        for name in [*self.source.references, *reversed(self.questions)]:
             if name in wanted:
                 wanted.update(self.source.calls(name))
         return [name for name in self.questions if name in wanted and name not in self.items]

@@ -24,6 +24,7 @@ class Written(Table):
     answer: str
     rubric: list[RubricLine] = Field(min_length=1)
     optional: bool = False
+    shows_truth: bool = False  # the marker sees what was planted in the student's data set
     points: Points | None = Field(default=None, exclude=True)  # only to check the rubric against
 
     @property
@@ -43,7 +44,7 @@ class Written(Table):
             share = round(round(points * so_far / sum(weights), 2) - given, 2)
             given += share
             rubric.append(RubricLine(points=share, text=line.text))
-        return Written(answer=self.answer, rubric=rubric, optional=self.optional)
+        return self.model_copy(update={"rubric": rubric, "points": None})
 
 
 def read_written(path: Path) -> dict[str, Written]:

@@ -13,6 +13,8 @@ from shared.desk.checks import PublicChecks, assert_public
 from shared.desk.guesses import Reveal
 from shared.desk.kernel import running_shell, say
 from shared.desk.run_all import RunAllGuard
+from shared.desk.values import own_dataset
+from shared.feedback.datasets import Dataset
 from shared.feedback.debug_case import DebugCase
 from shared.feedback.suite import Suite, kit_folder
 from shared.notebook import tags
@@ -93,6 +95,10 @@ class Checker:
     def data(self, name: str) -> Path:
         """Return the path of a file that came in the student zip's data/ folder."""
         return self._suite.folder / "data" / name
+
+    def dataset(self, student_id: object) -> Dataset | None:
+        """Return your own data set for the investigation, or None until you have typed your id."""
+        return own_dataset(self._suite, student_id)
 
     def export(self, notebook: str | Path | None = None) -> None:
         """Save this notebook, check it as the grader will, and write the zip to upload."""

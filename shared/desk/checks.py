@@ -5,6 +5,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from shared.desk.kernel import say
+from shared.desk.values import check_value
 from shared.feedback.debug_case import DebugCase, failing_example
 from shared.feedback.suite import Suite, kit_folder
 from shared.feedback.verdict import Verdict, judge
@@ -51,6 +52,9 @@ class PublicChecks:
 
     def report(self, question: str, in_notebook: bool = False) -> tuple[bool, str]:
         """Return whether the answer passes, and what to tell its author."""
+        if question in self.suite.values:
+            checked = check_value(self.suite, question, self.names)
+            return checked.passed, checked.report
         self._endless.pop(question, None)  # a helper of it may have been mended
         if (verdict := self.verdict(question)) is None:
             return False, f"{question}: {self._why_not_judged(question)}"
@@ -69,6 +73,9 @@ class PublicChecks:
         An answer that never failed gets the smallest case, so that code which uses the result
         still runs. Return None, and say why, if there is no function to try.
         """
+        if question in self.suite.values:
+            say(f"{question} is a value, so it has no cases to try.")
+            return None
         verdict = self.verdict(question)
         if not callable(function := self.names.get(question)):
             print(f"{question}: {self._why_not_judged(question)}")

@@ -14,7 +14,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import psutil
@@ -29,8 +29,10 @@ from shared.execution.packages import image_packages, library_folders
 from shared.execution.pinned import differing, pinned_folder
 from shared.execution.processes import family_of
 from shared.execution.program import Program
+from shared.execution.read_values import checked_value, read_values
 from shared.execution.reports import public_message, unreadable_definition
 from shared.execution.runs import Runner, Session
+from shared.feedback.datasets import code_for
 from shared.feedback.suite import Suite
 from shared.notebook.cells import notebook_cells
 from shared.notebook.handout import Handout
@@ -70,10 +72,14 @@ def check_submission(suite: Suite, notebook: Path) -> SubmissionCheck:
     stated, pins = manifest.get("limits", {}), manifest.get("packages", {})
     limits = {name: Limits(**stated.get(name, USUAL_LIMITS)) for name in suite.questions}
     launcher = _Launcher(suite, pinned := pinned_folder(pins))
-    setting = Setting(program.sources, suite.answers, suite.checks_source, files)
+    setting = Setting(program.sources, suite.answers, suite.checks_source, files, suite.unit)
     runner = Runner(setting, launcher.launch, Budget(BUDGET_SECONDS))
     exam = Examination(program, suite, limits, runner)
-    answers = {name: _checked(exam, name) for name in exam.public(list(suite.questions))}
+    functions = [name for name in suite.questions if name not in suite.values]
+    answers = {name: _checked(exam, name) for name in exam.public(functions)}
+    for name, value in read_values(exam, list(suite.values)).items():
+        code = code_for(suite.bank, suite.unit, value.student_id)
+        answers[name] = CheckedAnswer(*astuple(checked_value(exam, name, value, code)))
 
     # A file may be opened on hidden cases only, or out of our sight, so a named one goes along too.
     texts = [statement.text for name in answers for statement in program.code_of(name)]

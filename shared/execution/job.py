@@ -26,6 +26,8 @@ from shared.feedback.display import cut
 from shared.feedback.observe import MAX_RESULT_BYTES, Function, Outcome
 from shared.feedback.suite import load_checks
 from shared.feedback.tracebacks import explain
+from shared.feedback.value_form import Stated
+from shared.feedback.values import encode
 
 AT_THE_END = math.inf
 MAX_LINE_BYTES = MAX_RESULT_BYTES + 200_000  # with room for the texts beside a result
@@ -68,6 +70,19 @@ class Search(Trial):
         yield search(answer, cases, self.settled)
 
 
+@dataclass(frozen=True, eq=False)
+class Reading(Trial):
+    """Read an answer that is a value, and the student's id. It has no cases."""
+
+    @property
+    def count(self) -> int:
+        return 1
+
+    def read(self, names: dict[str, Any]) -> Any:
+        each = Stated.read(self.question, names)
+        return {"stated": encode(each.value), "is_defined": each.is_defined, "id": each.student_id}
+
+
 @dataclass(frozen=True)
 class Setting:
     """What every job of one upload has in common."""
@@ -76,6 +91,7 @@ class Setting:
     answers: list[str]
     checks_source: str
     files: OwnFiles
+    unit: str = ""
 
 
 @dataclass(frozen=True)
@@ -107,7 +123,7 @@ class _RunningNotebook:
         self.job, self.report, self.shell = job, report, the_shell()
         self.names = self.shell.user_ns
         checks = load_checks(job.setting.checks_source)
-        self.cases = [CaseSet.from_json(trial.cases, checks) for trial in job.trials]
+        self.cases = {t: CaseSet.from_json(t.cases, checks) for t in job.trials if t.cases}
         self.lent = lent_functions(job.lent)
         self.functions: dict[str, Function] = {}  # each answer's last definition
         self._tried: dict[Trial, Function] = {}
@@ -122,7 +138,7 @@ class _RunningNotebook:
         sys.path[place:place] = ["", str(home)]
         sys.path += setting.files.module_folders(folder)
         sys.argv = [""]
-        install_stand_ins(self.names, home)
+        install_stand_ins(self.names, home, setting.unit)
         self.names.update(self.lent)
         for label, source in setting.sources.items():
             if label.endswith(".py"):  # the upload is a script
@@ -191,13 +207,16 @@ class _RunningNotebook:
 
     def _make_trials(self, moment: float) -> None:
         for number, trial in enumerate(self.job.trials):
+            if isinstance(trial, Reading) and moment == AT_THE_END:
+                self.report({"trial": number})
+                self.report({"result": trial.read(self.names)})
             answer = self.functions.get(trial.question)
             if answer is None or trial.moment > moment or self._tried.get(trial) is answer:
                 continue
             self._tried[trial] = answer
             self.report({"trial": number})
             seed_libraries()
-            for result in trial.perform(answer, self.cases[number]):
+            for result in trial.perform(answer, self.cases[trial]):
                 self.report({"result": result})
 
     @staticmethod

@@ -14,8 +14,10 @@ from shared.feedback.suite import Suite
 from shared.notebook.cells import Cell, Unreadable, script_cells
 from shared.notebook.handout import Handout
 from shared.notebook.matching import untouched_code
+from shared.notebook.tags import Role
 
 _HAS_DEFINITIONS = re.compile(r"^(?:def|class|import|from) ", re.MULTILINE)
+_FUNCTION = re.compile(r"^def ", re.MULTILINE)
 _WRITES_A_FILE = re.compile(r"\s*%%(?:write)?file\b.*?(\S+)[ \t]*\n")
 
 
@@ -38,6 +40,8 @@ class Program:
         ]
         self.statements = list(self._supplied)
         self._code_cells: list[Statement] = []
+        stubs = (cell.source for cell in handout.current.cells if cell.role is Role.ANSWER)
+        self._starters = {stub[at.start() :] for stub in stubs if (at := _FUNCTION.search(stub))}
         provided_code = "\n".join(["", *handout.provided_code, *suite.imports.values(), ""])
         for cell, is_untouched in zip(cells, untouched_code(cells, handout), strict=True):
             if cell.kind == "code" and cell.source.strip():
@@ -61,6 +65,8 @@ class Program:
             )
             for part in split_cell(cell.source, cell.first_line)
         ]
+        # A stub with starter code has a body, and is known by its text.
+        parts = [replace(p, stubs=p.defines) if p.text in self._starters else p for p in parts]
         self.statements += parts
         is_stub = {name: name in part.stubs for part in parts for name in part.defines}
         self._code_cells.append(

@@ -7,11 +7,14 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from shared.feedback.datasets import BANK_FILE, Dataset, load_dataset
+
 
 class QuietChecker:
     """Stands in for the notebook's `grader`: its checks, guesses and export do nothing."""
 
     home = Path()
+    unit = ""
 
     def __init__(self, *unit: Any, **options: Any) -> None:
         pass
@@ -22,6 +25,9 @@ class QuietChecker:
 
     def data(self, name: str) -> Path:
         return self.home / "data" / name
+
+    def dataset(self, student_id: object) -> Dataset | None:
+        return load_dataset(self.data(BANK_FILE), self.unit, student_id)
 
     def debug(self, *question: Any, **options: Any) -> "_NoCase":
         return _NoCase()
@@ -53,9 +59,9 @@ class _PlainProgressBars:
         vars(module).update(tqdm=tqdm, tqdm_notebook=tqdm, trange=trange, tnrange=trange)
 
 
-def install_stand_ins(names: dict[str, Any], home: Path) -> None:
+def install_stand_ins(names: dict[str, Any], home: Path, unit: str) -> None:
     """Put the stand-ins among the notebook's `names`, and where its imports will find them."""
-    QuietChecker.home = home
+    QuietChecker.home, QuietChecker.unit = home, unit
     desk = sys.modules["shared.desk"] = ModuleType("shared.desk")
     vars(desk)["Checker"] = QuietChecker
     names["grader"] = QuietChecker()

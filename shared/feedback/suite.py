@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from shared.feedback.cases import CaseSet
+from shared.feedback.datasets import BANK_FILE
 from shared.feedback.source import CHECKS_FILE
+from shared.feedback.value_form import Form
 
 FORMAT = 2
 CASES_FOLDER = "tests/cases"
@@ -61,6 +63,11 @@ class Suite:
         self.imports: dict[str, str] = manifest["imports"]  # the notebook's own, by bound name
         self.questions = {item["name"]: Item(**item) for item in manifest["questions"]}
         self.written = {item["name"]: Item(**item) for item in manifest["written"]}
+        self.values = {  # the questions that are not functions
+            name: Form.from_json(self.read(f"{name}.public.json"))
+            for name in manifest.get("values", ())
+        }
+        self.bank = folder / "data" / BANK_FILE  # in a student zip with an investigation
         self.checks_source = (folder / CASES_FOLDER / "checks.py").read_text(encoding="utf-8")
         self._cases: dict[str, CaseSet] = {}
 

@@ -23,7 +23,10 @@ def test_the_required_questions_are_worth_100_points(unit):
 
 def test_each_question_has_one_file_of_its_name(unit):
     files = {path.stem for path in (ROOT / "autograder/questions" / unit).glob("*.py")}
-    assert files - {"__init__", "checks", "draws"} == set(bundled(unit).questions)
+    assert files - {"__init__", "checks", "draws"} == {
+        *bundled(unit).questions,
+        *bundled(unit).values,
+    }
 
 
 def test_each_known_mistake_asks_the_student_a_question(unit):
