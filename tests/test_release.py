@@ -24,6 +24,9 @@ def with_current_imports(source):
         source = source.replace(f"from {old} import", f"from {new} import")
         pattern = rf"from {old_package} import {old_name} as"
         source = re.sub(pattern, f"from {new_package} import {new_name} as", source)
+        if old_package == new_package:
+            pattern = rf"(from {old_package} import [\w, ]*)\b{old_name}\b"
+            source = re.sub(pattern, rf"\1{new_name} as {old_name}", source)
     return source
 
 
@@ -41,7 +44,7 @@ def test_each_import_that_has_moved_is_named_with_its_replacement(tmp_path):
     course = open_course(tmp_path)
     with pytest.raises(OldImports) as raised:
         require_current_imports(course, course.units)
-    assert {old.module for old in raised.value.found} == REPLACEMENTS.keys()
+    assert {old.name for old in raised.value.found} == REPLACEMENTS.keys()
     done = fairlab("build", "lab4", cwd=tmp_path, check=False)
     assert "lab4/notebook.py, line 49" in done.stderr
     assert "solutions.lab4.demos.roc" in done.stderr

@@ -12,6 +12,7 @@ from autograder.errors import FairlabError
 REPLACEMENTS = {
     "autograder.questions.model": "autograder.questions",
     "shared.data.toy_screening": "solutions.lab5.demos.screening",
+    "shared.embeddings.instruments.lean": "shared.embeddings.instruments.gender_projection",
     "shared.embeddings.specimens": "solutions.lab5.demos.specimens",
     "shared.mitigation.adversarial_audit": "solutions.hw3.demos.audit",
     "shared.mitigation.comparison": "solutions.lab4.demos.comparison",
@@ -28,19 +29,19 @@ REPLACEMENTS = {
 class OldImport:
     path: Path
     line: int
-    module: str  # a key of REPLACEMENTS
+    name: str  # a key of REPLACEMENTS
 
 
 class OldImports(FairlabError):
-    """A course's units import modules that are gone."""
+    """A course's units import names that are gone."""
 
     def __init__(self, found: list[OldImport]) -> None:
         self.found = found
         lines = [
-            f"  {old.path}, line {old.line}: {old.module} is now {REPLACEMENTS[old.module]}"
+            f"  {old.path}, line {old.line}: {old.name} is now {REPLACEMENTS[old.name]}"
             for old in found
         ]
-        super().__init__("\n".join(["These modules have moved. Change each import:", *lines]))
+        super().__init__("\n".join(["These names have moved. Change each import:", *lines]))
 
 
 def require_current_imports(course: Course, units: list[str]) -> None:
@@ -58,7 +59,7 @@ def require_current_imports(course: Course, units: list[str]) -> None:
 
 def _old_imports(path: Path) -> Iterator[OldImport]:
     source = path.read_bytes()
-    signs = [*REPLACEMENTS, *(f"{module.rpartition('.')[0]} import" for module in REPLACEMENTS)]
+    signs = [*REPLACEMENTS, *(f"{old.rpartition('.')[0]} import" for old in REPLACEMENTS)]
     if not any(sign.encode() in source for sign in signs):  # parsing every file would be slow
         return
     try:
@@ -67,7 +68,6 @@ def _old_imports(path: Path) -> Iterator[OldImport]:
         return
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            names = [f"{name}." for name in imported(node)]
-            for module in REPLACEMENTS:
-                if any(name.startswith(f"{module}.") for name in names):
-                    yield OldImport(path, node.lineno, module)
+            for old in REPLACEMENTS:
+                if any(f"{name}.".startswith(f"{old}.") for name in imported(node)):
+                    yield OldImport(path, node.lineno, old)
