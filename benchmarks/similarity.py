@@ -55,7 +55,7 @@ def copy_of(source: AnswerSet, own: AnswerSet, how: str, rng: random.Random) -> 
 
 def pairs_among(uploads: list[AnswerSet], pool: Pool) -> set[tuple[str, str]]:
     return {
-        (lead.first, lead.second) for lead in find_similar_pairs(uploads, pool.solution, pool.given)
+        (pair.first, pair.second) for pair in find_similar_pairs(uploads, pool.solution, pool.given)
     }
 
 
@@ -145,7 +145,7 @@ def main() -> int:
         cost = f"{name}: 1,000 uploads take {seconds:.0f} s of CPU and {megabytes:.0f} MB"
         targets[cost] = seconds < MOST_SECONDS and megabytes < MOST_MEGABYTES
     for what in sorted(tally.tries):
-        print(f"{what:62} {tally.hits[what]:4} of {tally.tries[what]:4} are leads")
+        print(f"{what:62} {tally.hits[what]:4} of {tally.tries[what]:4} are listed")
     whole = [what for what in tally.tries if "all code" in what]
     innocent = [what for what in tally.tries if what.startswith("independent")]
     targets["95% of whole copies are found"] = all(tally.share(what) >= 0.95 for what in whole)

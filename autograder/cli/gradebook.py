@@ -92,6 +92,8 @@ def _change_lines(changes: "list[SheetChange]") -> list[str]:
         ChangeKind.JOINED: "Uploads that now belong to the student with the typed id or email",
         ChangeKind.NOTE: "Notes, which change no points. To excuse a student, run `fairlab drop`, "
         "or type `excused` as their lateness",
+        ChangeKind.OUTDATED: "Changed since this sheet was written. To go back to the earlier "
+        "points, open gradebook.csv again and type them there",
         ChangeKind.OWN_CELL: "Cells in your own columns",
         ChangeKind.OWN_ADDED: "Your own, which count for nothing",
         ChangeKind.OWN_REMOVED: "Your own, replaced or removed. `fairlab show` has their text",

@@ -78,6 +78,8 @@ def feedback(
     tell([f"Wrote {done.pages} pages in {out}, and {done.archive}. {advice}"])
     title = "Not in the zip, so send them their page from the folder"
     tell(titled({title: [student.label for student in done.not_in_zip]}, None))
+    if done.pages == len(done.not_in_zip) > 0:
+        tell(["The zip is empty. Give grade-class the LMS's download again, then repeat this."])
     if done.held:
         tell(["Students whose totals are held have no page."])
         tell(held_summary(folder, done.held))

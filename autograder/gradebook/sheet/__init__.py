@@ -10,10 +10,10 @@ from pathlib import Path
 from autograder.errors import FairlabError
 from autograder.files import write_atomically
 from autograder.gradebook.database import Record
-from autograder.gradebook.sheet.edits import find_edits
+from autograder.gradebook.sheet.edits import find_edits, outdated_points
 from autograder.gradebook.sheet.keys import UPLOAD, RowKey, circumstances, upload_of
 from autograder.gradebook.sheet.store import own_cells
-from autograder.gradebook.sheet.taking import SheetChange, take_edits
+from autograder.gradebook.sheet.taking import SheetChange, outdated_change, take_edits
 from autograder.gradebook.sheet.view import FILE, KEY, our_columns, row_of
 from autograder.gradebook.totals import StudentGrade, grades
 from autograder.lms.sheet import Sheet
@@ -57,9 +57,11 @@ def read_gradebook(
 
     If any edit cannot be taken, it raises, and neither the record nor the sheet changes.
     """
-    old = _content(record)
-    with record.transaction():
-        changes = take_edits(record, find_edits(record), overwrite, as_typed) if old.strip() else []
+    old, changes = _content(record), []
+    if old.strip():
+        with record.transaction():
+            outdated = list(map(outdated_change, outdated_points(record)))
+            changes = take_edits(record, find_edits(record), overwrite, as_typed) + outdated
     _replace(record, old, _new_content(record))
     return changes
 

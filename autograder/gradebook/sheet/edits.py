@@ -91,6 +91,14 @@ def find_edits(record: Record) -> SheetEdits:
     return _Comparison(record).edits()
 
 
+def outdated_points(record: Record) -> list[Edit]:
+    """Return the cells that show points which staff have changed since the sheet was written.
+
+    They are no edits. But one that was typed back, in a sheet that stayed open, looks the same.
+    """
+    return list(_Comparison(record).outdated_points())
+
+
 class _Comparison:
     """Compares the sheet with the record, whose grades it loads only if some cell has changed."""
 
@@ -125,6 +133,21 @@ class _Comparison:
         own_rows = [row for row in self.rows if row.number not in keys.keys() | owners.keys()]
         self._keep_own(keys, [cells for row in own_rows if (cells := filled_cells(row.cells))])
         return self.found
+
+    def outdated_points(self) -> Iterator[Edit]:
+        columns = [*question_columns(self.record.outline), *SUMS]
+        for row in self.rows:
+            key = self._key(row)
+            if key is None or key.student not in self.grades:
+                continue
+            grade = self.grades[key.student]
+            now = row_of(grade)
+            for column in columns:
+                text = row.cells.get(column)
+                if text and key.showed(column, text) and not key.showed(column, now[column]):
+                    cell = Edit(row, key, grade, column, now[column])
+                    if cell.override or cell.question in grade.answers:
+                        yield cell
 
     def _key(self, row: TypedRow) -> RowKey | None:
         key = RowKey.read(row.key)

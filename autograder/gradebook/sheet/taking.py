@@ -30,6 +30,7 @@ class ChangeKind(Enum):
     IDENTITY = auto()
     JOINED = auto()  # `new` is the student who now has the row's uploads
     NOTE = auto()  # typed where it can change nothing
+    OUTDATED = auto()  # the sheet showed `old`, and the record's `new` stands
     OWN_CELL = auto()
     OWN_ADDED = auto()  # `new` describes the row or column
     OWN_REMOVED = auto()  # `old` does
@@ -79,6 +80,13 @@ def take_edits(
         changes += [_change(ChangeKind.OVERRIDE, edit) for edit in sums]
         # Last, since a typed id may make two rows one.
         return changes + _take_identities(record, [e for e in cells if e.column in IDENTITY])
+
+
+def outdated_change(cell: Edit) -> SheetChange:
+    """Return how a cell of `outdated_points` changes when the sheet is written anew."""
+    return SheetChange(
+        ChangeKind.OUTDATED, cell.grade.student.label, cell.column, cell.text, cell.old
+    )
 
 
 def _problems(record: Record, edits: SheetEdits) -> Iterator[str]:

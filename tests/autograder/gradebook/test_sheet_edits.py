@@ -171,6 +171,17 @@ def test_a_sheet_that_stays_open_can_be_saved_again_and_again(record, out):
     assert not has_unread_edits(record)
 
 
+def test_a_mark_typed_back_in_a_sheet_that_stayed_open_is_named(record, out):
+    mark(record, 1, 4)
+    write_gradebook(record)
+    still_open = type_in(out, {"Ann": {"why": "1"}})
+    read_gradebook(record, overwrite=True)
+    type_in(out, {"Ann": {"why": "4"}}, still_open)
+    assert [(c.kind, c.old, c.new) for c in read_gradebook(record)] == [
+        (ChangeKind.OUTDATED, "4", "1")
+    ]
+
+
 def test_points_typed_for_other_work_or_other_maxima_are_stopped(record, out):
     stale = rows(out)
     hand_in(record, ANN, result(why="Another answer."), submitted=datetime(2027, 3, 3))
