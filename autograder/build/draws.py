@@ -34,8 +34,13 @@ def public_cases(unit: Unit, question: Question) -> list[NamedCase]:
         draws = (_drawn(unit, question, kind, None, number) for number in range(_TRIES))
         first = next(draws)
         if isinstance(first, Case) and any(inputs_of(c) != inputs_of(first) for c in draws):
-            cases.append((f"{kind.name}, at random", first))
+            cases.append((public_name(kind.name), first))
     return cases
+
+
+def public_name(kind: str) -> str:
+    """Return the name of the public case that is drawn of this kind."""
+    return f"{kind}, at random"
 
 
 def inputs_of(case: Case) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.build.cache import CacheEntry
+from autograder.build.draws import public_name
 from autograder.build.fingerprints import OtherFiles, answers_fingerprint
 from autograder.build.output import Files
 from autograder.build.unit_build import UnitBuild
@@ -134,12 +135,15 @@ def _statements(function: ast.FunctionDef, lines: list[str]) -> list[tuple[int, 
 
 
 def _hidden_inputs(build: UnitBuild) -> Iterator[_Secret]:
+    public = {question: build.stored(question, "public")["cases"] for question in build.hidden}
+    known = {_input_of(case) for cases in public.values() for case in cases}
     for question in build.hidden:
-        # A kind with few possible inputs may draw its public case again, which tells nobody that.
-        written_by_hand = len(build.unit.questions[question].public)
-        known = set(map(_input_of, build.stored(question, "public")["cases"][written_by_hand:]))
+        names = {case["name"] for case in public[question]}
         for case in build.stored(question, "hidden")["cases"]:
-            if len(text := _input_of(case)) > MIN_INPUT and text not in known:
+            text = _input_of(case)
+            # A random kind with few possible inputs may hit on a public one, and nobody can tell.
+            is_chance = public_name(case["name"]) in names and text in known
+            if len(text) > MIN_INPUT and not is_chance:
                 origin = f'the input of {question}\'s hidden case "{case["name"]}"'
                 yield _Secret(_squeezed(text[1:-1]), origin)
 

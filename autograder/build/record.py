@@ -2,11 +2,12 @@
 
 import ast
 import inspect
+import io
 import json
 import math
 import textwrap
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -61,7 +62,8 @@ def record_reference(unit: Unit, question: Question, cases: list[NamedCase]) -> 
             problem = f'has a {type(case).__name__} for the case "{name}". Write `Case(...)`.'
             _fail(question.place, question, problem)
     names = {name for name, _ in cases}
-    draws = draws_a_figure(question, cases[0][1])
+    with redirect_stdout(io.StringIO()):  # the reference may print
+        draws = draws_a_figure(question, cases[0][1])
     empty = CaseSet(
         question=question.name,
         cases=[],

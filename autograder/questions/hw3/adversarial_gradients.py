@@ -96,7 +96,7 @@ def slopes(loss: Tensor, player: nn.Module) -> list[Tensor]:
     return list(torch.autograd.grad(loss, weights, retain_graph=True, materialize_grads=True))
 
 
-class Step:
+class TrainingStep:
     """The right pieces of one step, for each mistake to put together in its own way."""
 
     def __init__(
@@ -130,7 +130,7 @@ class Step:
     "Are the logits detached on their way to the adversary's loss?",
 )
 def detached_logits(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     return step.g, step.own
 
 
@@ -140,7 +140,7 @@ def detached_logits(*args: Any) -> Gradients:
     misconception=True,
 )
 def projects_each_tensor(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     pairs = zip(step.g, step.h, strict=True)
     return [debiased_gradient(g, h, step.alpha) for g, h in pairs], step.own
 
@@ -155,7 +155,7 @@ def plus(first: list[Tensor], second: list[Tensor], times: float = 1.0) -> list[
     misconception=True,
 )
 def one_combined_loss(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     return plus(step.g, step.h, -step.alpha), step.own
 
 
@@ -164,7 +164,7 @@ def one_combined_loss(*args: Any) -> Gradients:
     "What does a second `.backward()` do with what is already in `.grad`?",
 )
 def second_backward_adds_up(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     return step.debiased(step.g, plus(step.g, step.h)), step.own
 
 
@@ -173,7 +173,7 @@ def second_backward_adds_up(*args: Any) -> Gradients:
     "If you keep `.grad` without cloning it, what does the next `.backward()` do to it?",
 )
 def keeps_grad_without_cloning(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     both = plus(step.g, step.h)
     return step.debiased(both, both), step.own
 
@@ -183,7 +183,7 @@ def keeps_grad_without_cloning(*args: Any) -> Gradients:
     "Whose gradients do you clear?",
 )
 def stale_adversary_grad(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     left = [0 * p if p.grad is None else p.grad for p in step.adversary.parameters()]
     return step.debiased(step.g, step.h), plus(step.own, left)
 
@@ -193,7 +193,7 @@ def stale_adversary_grad(*args: Any) -> Gradients:
     "What must happen before the first `.backward()`?",
 )
 def stale_grads(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     left = [0 * p if p.grad is None else p.grad for p in step.predictor.parameters()]
     return step.debiased(plus(step.g, left), step.h), stale_adversary_grad(*args)[1]
 
@@ -202,7 +202,7 @@ def stale_grads(*args: Any) -> Gradients:
     "The adversary's gradients have the opposite sign. Does it want its own loss high or low?",
 )
 def reverses_the_adversary(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     return step.debiased(step.g, step.h), [-part for part in step.own]
 
 
@@ -210,13 +210,13 @@ def reverses_the_adversary(*args: Any) -> Gradients:
     "The adversary's gradients seem to be scaled by alpha. Whose update is alpha part of?"
 )
 def scales_the_adversary(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     return step.debiased(step.g, step.h), [step.alpha * part for part in step.own]
 
 
 @question.wrong("g and h seem to have changed places. Which does `debiased_gradient` take first?")
 def swaps_g_and_h(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     return step.debiased(step.h, step.g), step.own
 
 
@@ -224,7 +224,7 @@ def swaps_g_and_h(*args: Any) -> Gradients:
     "Your task loss seems to be a sum over the rows. How is the adversary's loss reduced?"
 )
 def sums_the_task_loss(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     return step.with_task_loss(nn.BCEWithLogitsLoss(reduction="sum")(step.logits, step.label))
 
 
@@ -233,7 +233,7 @@ def sums_the_task_loss(*args: Any) -> Gradients:
     "Does your loss function take logits or probabilities?",
 )
 def task_sigmoid_twice(*args: Any) -> Gradients:
-    step = Step(*args)
+    step = TrainingStep(*args)
     return step.with_task_loss(nn.BCEWithLogitsLoss()(step.logits.sigmoid(), step.label))
 
 
@@ -267,7 +267,7 @@ def with_backward(
 
 @question.right
 def without_flattening(*args: Any) -> list[tuple[Tensor, ...]]:
-    step = Step(*args)
+    step = TrainingStep(*args)
     dot = sum(float((g * h).sum()) for g, h in zip(step.g, step.h, strict=True))
     square = sum(float((h * h).sum()) for h in step.h)
     return [tuple(plus(step.g, step.h, -dot / (square + 1e-6) - step.alpha)), tuple(step.own)]

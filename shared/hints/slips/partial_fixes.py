@@ -11,14 +11,14 @@ from shared.hints.causes.known import is_distinctive, one_of
 from shared.hints.slips.program import CodeEdit
 from shared.hints.slips.state import LIKELY, SearchState
 from shared.hints.slips.trace import can_be_disturbed, tracing
-from shared.hints.slips.trials import RIGHT, Trial, TrialResult
+from shared.hints.slips.trials import RIGHT, CaseRating, EditTrial
 
 
 @dataclass(frozen=True)
 class PartialFix:
     """An edit that changes the results for the better, or into those of a known mistake."""
 
-    trial: Trial
+    trial: EditTrial
     closeness: float
     mistake: int | None  # the known one whose results it gives on every case
     gained: list[int]  # the cases that it puts right, if it spoils none
@@ -29,20 +29,22 @@ class PartialFix:
         return self.trial.edit
 
 
-def partial_fixes_among(state: SearchState, trials: list[Trial], until: float) -> list[PartialFix]:
+def partial_fixes_among(
+    state: SearchState, trials: list[EditTrial], until: float
+) -> list[PartialFix]:
     """Rate the trials that have met the first case, best there first, until the time `until`."""
     first, before = state.order[0], state.before
 
-    def is_marked(trial: Trial) -> bool:
+    def is_marked(trial: EditTrial) -> bool:
         result = trial.run(first)
         return bool(result.matches - before[first].matches) and not result.error
 
-    def is_worth_rating(trial: Trial) -> bool:
+    def is_worth_rating(trial: EditTrial) -> bool:
         if not trial.has_run(first) or (trial.run(first).error and not before[first].error):
             return False
         return trial.edit.cost <= LIKELY or is_marked(trial)
 
-    def promise(trial: Trial) -> tuple[bool, float]:
+    def promise(trial: EditTrial) -> tuple[bool, float]:
         return not is_marked(trial), 0.2 * trial.edit.cost - trial.run(first).closeness
 
     start = sum(result.closeness for result in before)
@@ -62,18 +64,18 @@ def partial_fixes_among(state: SearchState, trials: list[Trial], until: float) -
     return sorted(partials, key=lambda partial: partial.edit.cost)
 
 
-def _spoils(before: list[TrialResult], after: list[TrialResult]) -> bool:
+def _spoils(before: list[CaseRating], after: list[CaseRating]) -> bool:
     pairs = zip(before, after, strict=True)
     return any(old.is_right > new.is_right or (new.error and not old.error) for old, new in pairs)
 
 
-def _gained(before: list[TrialResult], after: list[TrialResult]) -> list[int]:
+def _gained(before: list[CaseRating], after: list[CaseRating]) -> list[int]:
     if _spoils(before, after):
         return []
     return [n for n, result in enumerate(after) if result.is_right > before[n].is_right]
 
 
-def _mistake(state: SearchState, trial: Trial, results: list[TrialResult]) -> int | None:
+def _mistake(state: SearchState, trial: EditTrial, results: list[CaseRating]) -> int | None:
     """Return the number of the known mistake whose results the edit gives, unless by chance."""
     known = state.cases.mistakes
     fitting = frozenset.intersection(*(result.matches for result in results)) - {RIGHT}

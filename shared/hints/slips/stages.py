@@ -14,7 +14,7 @@ from shared.hints.slips.partial_fixes import PartialFix, partial_fixes_among
 from shared.hints.slips.pointing import finding_of_fixes, finding_of_pair
 from shared.hints.slips.program import CodeEdit
 from shared.hints.slips.state import LIKELY, SearchState
-from shared.hints.slips.trials import Trial
+from shared.hints.slips.trials import EditTrial
 from shared.time_limit import TooSlow
 
 # When each stage must end, in seconds of the child's processor time.
@@ -68,7 +68,7 @@ def _by_editing(state: SearchState) -> Iterator[Finding]:
         yield finding_of_fixes(fixes)
 
 
-def _fixes(state: SearchState, trials: list[Trial], until: float) -> list[CodeEdit]:
+def _fixes(state: SearchState, trials: list[EditTrial], until: float) -> list[CodeEdit]:
     """Return the cheapest edits that make every case pass, of those tried by the time `until`."""
     # Among thousands of unlikely edits, one will put a single word or round number right.
     evidence = state.evidence(state.failing)

@@ -8,7 +8,7 @@ from shared.hints.slips.edits.generate import MAX_COST, edits_of
 from shared.hints.slips.edits.steps import HELPERS
 from shared.hints.slips.program import EditableFunction
 from shared.hints.slips.trace import Trace, tracing
-from shared.hints.slips.trials import Trial, TrialRunner
+from shared.hints.slips.trials import EditTrial, TrialRunner
 from shared.time_limit import TooSlow, time_limit
 
 LIKELY = 2.75  # the highest cost of an edit that is trusted on little evidence
@@ -53,17 +53,18 @@ class SearchState:
                     self.runner.run(number, time_factor=10)
         return trace
 
-    def trials(self, max_cost: float = MAX_COST) -> list[Trial]:
+    def trials(self, max_cost: float = MAX_COST) -> list[EditTrial]:
         """Return a trial for each edit of the code as it now stands, cheapest first."""
         return [
-            Trial(self.runner, edit) for edit in edits_of(self.editables, self.trace(), max_cost)
+            EditTrial(self.runner, edit)
+            for edit in edits_of(self.editables, self.trace(), max_cost)
         ]
 
-    def passes(self, trial: Trial) -> bool:
+    def passes(self, trial: EditTrial) -> bool:
         """Return True if an edit gives the right result on every case."""
         return all(trial.run(number).is_right for number in self.order)
 
-    def passes_the_checks(self, trial: Trial) -> bool:
+    def passes_the_checks(self, trial: EditTrial) -> bool:
         """Return True if an edit passes the real checks, which are slower and test properties."""
         try:
             for case in self.cases.cases:

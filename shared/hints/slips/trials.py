@@ -27,7 +27,7 @@ RIGHT = -1  # among the numbers of the known mistakes, the expected result
 
 
 @dataclass(frozen=True)
-class TrialResult:
+class CaseRating:
     """How one result stands to the expected one, and to those of the known mistakes."""
 
     matches: frozenset[int]
@@ -50,7 +50,7 @@ class TrialRunner:
         self._inputs = [pickle.dumps((c.args, c.kwargs)) for c in cases.cases]
         self._targets = [_Targets(cases, number) for number in range(len(cases.cases))]
 
-    def calibrate(self) -> list[TrialResult]:
+    def calibrate(self) -> list[CaseRating]:
         """Run the unedited code on each case, and let an edit take a few times as long."""
         results = []
         for number in range(len(self.limits)):
@@ -65,7 +65,7 @@ class TrialRunner:
                 self.limits[number] = 0.25 if self.cases.draws else 4 * MIN_SECONDS
         return results
 
-    def run(self, number: int, time_factor: int = 1) -> TrialResult:
+    def run(self, number: int, time_factor: int = 1) -> CaseRating:
         """Run the code as it now stands on one case, and rate its result."""
         args, kwargs = pickle.loads(self._inputs[number])
         steps = [step.fresh() for step in self.cases.cases[number].steps]
@@ -85,14 +85,14 @@ class TrialRunner:
             return self._targets[number].of_error(error)
 
 
-class Trial:
+class EditTrial:
     """One edit, which is compiled and run only as far as it is asked about."""
 
     def __init__(self, runner: TrialRunner, edit: CodeEdit) -> None:
         self.edit = edit
         self._runner = runner
         self._code: CodeType | None = None
-        self._results: dict[int, TrialResult] = {}
+        self._results: dict[int, CaseRating] = {}
 
     @property
     def code(self) -> CodeType | None:
@@ -113,11 +113,11 @@ class Trial:
         """Return True if the edit has been tried on this case."""
         return number in self._results
 
-    def run(self, number: int) -> TrialResult:
+    def run(self, number: int) -> CaseRating:
         """Return how the edit does on one case, running it only the first time."""
         if number not in self._results:
             if (code := self.code) is None:
-                self._results[number] = TrialResult(frozenset(), 0.0, error="SyntaxError")
+                self._results[number] = CaseRating(frozenset(), 0.0, error="SyntaxError")
             else:
                 with self.edit.editable.running(code):
                     self._results[number] = self._runner.run(number)
@@ -131,7 +131,7 @@ class _Targets:
         self.cases, self.case = cases, cases.cases[number]
         self.tolerance = cases.tolerance_of(self.case)
         self.errors: dict[str, set[int]] = {}
-        self.seen: dict[tuple[str, bytes], TrialResult] = {}
+        self.seen: dict[tuple[str, bytes], CaseRating] = {}
         self.form, self.parts = _flat(self._viewed(self.case.expected))
         self.expected = _joined(self.parts)
         by_form = {self.form: {RIGHT: self.expected}}
@@ -146,12 +146,12 @@ class _Targets:
             for form, vectors in by_form.items()
         }
 
-    def of_error(self, error: BaseException) -> TrialResult:
+    def of_error(self, error: BaseException) -> CaseRating:
         name = type(error).__name__
         key = name + str(error) if isinstance(error, Unmet) else name
-        return TrialResult(frozenset(self.errors.get(key, ())), 0.0, error=name)
+        return CaseRating(frozenset(self.errors.get(key, ())), 0.0, error=name)
 
-    def result_for(self, value: Any) -> TrialResult:
+    def result_for(self, value: Any) -> CaseRating:
         form, parts = _flat(value)
         key = form, _joined(parts).round(7).tobytes()
         if key not in self.seen:
@@ -165,17 +165,17 @@ class _Targets:
                 return [measured(self.cases.view, value, self.case)]
         return value
 
-    def _rated(self, form: str, parts: list[np.ndarray]) -> TrialResult:
+    def _rated(self, form: str, parts: list[np.ndarray]) -> CaseRating:
         if form not in self.known:
-            return TrialResult(frozenset(), 0.1)
+            return CaseRating(frozenset(), 0.1)
         vector, (numbers, vectors) = _joined(parts), self.known[form]
         agrees = self.tolerance.allows(vector, vectors)
         matches = frozenset(numbers[agrees.all(axis=1)].tolist())
         if form != self.form:
-            return TrialResult(matches, 0.1)
+            return CaseRating(matches, 0.1)
         if RIGHT in matches:
-            return TrialResult(matches, 1.0)
-        return TrialResult(matches, _closeness(vector, self.expected, agrees[0].mean()))
+            return CaseRating(matches, 1.0)
+        return CaseRating(matches, _closeness(vector, self.expected, agrees[0].mean()))
 
 
 def _closeness(got: np.ndarray, expected: np.ndarray, share_right: float) -> float:

@@ -113,3 +113,13 @@ def test_a_known_mistake_that_is_right_stops_the_build(author):
     author.edit(QUESTION, "/ len(values)", "/ np.bincount(group)")
     with pytest.raises(FairlabError, match="`divides_by_all_rows` is listed as a known mistake"):
         author.build()
+
+
+def test_a_random_kind_that_hits_on_a_public_case_is_no_leak(author):
+    few = "[Kind('few', lambda rng: PUBLIC_FEW[rng.integers(2)], draws=8)]"
+    cases = "PUBLIC_FEW = [Case(np.arange(9.0) * n, np.arange(9) % 2) for n in (1, 2)]"
+    fields = "public=PUBLIC | dict(zip('ab', PUBLIC_FEW)), hidden=HIDDEN + " + few
+    author.edit(QUESTION, "import Question", f"import Case, Kind, Question\n\n{cases}")
+    author.edit(QUESTION, "public=PUBLIC, hidden=HIDDEN", fields)
+    author.build()
+    assert (author.folder / "dist/mini/mini-student.zip").is_file()
