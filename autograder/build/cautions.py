@@ -37,7 +37,8 @@ def cautions(build: UnitBuild, student_zip: Files) -> Iterator[str]:
 def _written_without_their_demos(unit: Unit) -> Iterator[str]:
     """Name each written question that stays, though a demo that leads up to it is left out.
 
-    Those demos are the provided cells since the last written question that had any.
+    Those demos are the provided cells of its section (a "## " heading), back to the last written
+    question that had any.
     """
     missing = unit.questions.keys() - set(unit.present)
     needed: set[str] = set()
@@ -46,14 +47,16 @@ def _written_without_their_demos(unit: Unit) -> Iterator[str]:
         if cell.cell_type == "code":
             needed = (set() if follows_a_written else needed) | answers_awaited(cell.source)
             follows_a_written = False
+        elif cell.source.startswith("## ") and "written" not in cell.metadata:
+            needed = set()
         elif name := cell.metadata.get("written"):
             follows_a_written = True
             lost = missing & (needed | set(re.findall(r"`(\w+)", cell.source)))
             if lost and name in unit.items:
                 answers = " and ".join(f"`{answer}`" for answer in sorted(lost))
                 yield (
-                    f"{unit.course.file} leaves out {answers}, and so the cells that use it. The "
-                    f"written question `{name}` follows them, and may ask what they show. Read it, "
+                    f"{unit.course.file} leaves out {answers}, and with that a demo. The written "
+                    f"question `{name}` may ask what that demo shows. Read it, "
                     "and leave it out too if so."
                 )
 
