@@ -18,7 +18,7 @@ from shared.feedback.tables import Table, sort_key
 def cautions(build: UnitBuild, student_zip: Files) -> Iterator[str]:
     """Yield a sentence for each likely slip in a unit."""
     yield from _missing_data(build.unit, student_zip)
-    yield from _written_without_their_demos(build.unit)
+    yield from _written_without_their_answers(build.unit)
     if build.has_checked_cases:  # only prose has changed since they passed the checks below
         return
     for name, hidden in build.hidden.items():
@@ -34,13 +34,14 @@ def cautions(build: UnitBuild, student_zip: Files) -> Iterator[str]:
             )
 
 
-def _written_without_their_demos(unit: Unit) -> Iterator[str]:
-    """Name each written question that stays, though a demo that leads up to it is left out.
+def _written_without_their_answers(unit: Unit) -> Iterator[str]:
+    """Name each written question that stays, though an answer that its demos need is left out.
 
     Those demos are the provided cells of its section (a "## " heading), back to the last written
     question that had any.
     """
-    missing = unit.questions.keys() - set(unit.present)
+    # One that a kept answer calls stays in the notebook, but earns nothing, and may be skipped.
+    missing = unit.questions.keys() - unit.items.keys()
     needed: set[str] = set()
     follows_a_written = False
     for cell in unit.source.cells:
@@ -55,9 +56,8 @@ def _written_without_their_demos(unit: Unit) -> Iterator[str]:
             if lost and name in unit.items:
                 answers = " and ".join(f"`{answer}`" for answer in sorted(lost))
                 yield (
-                    f"{unit.course.file} leaves out {answers}, and with that a demo. The written "
-                    f"question `{name}` may ask what that demo shows. Read it, "
-                    "and leave it out too if so."
+                    f"{unit.course.file} leaves out {answers}, but keeps the written question "
+                    f"`{name}`, which may ask about that work. Read it, and leave it out too if so."
                 )
 
 

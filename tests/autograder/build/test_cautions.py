@@ -103,10 +103,11 @@ def test_assets_may_name_their_own_package_in_a_string(author):
     assert "solutions.mini" not in sys.modules
 
 
-def test_leaving_out_an_answer_names_the_written_question_that_its_demo_feeds(author):
-    author.edit("course.toml", "seed =", 'units.mini.leave_out = ["widest_gap"]\nseed =')
+@pytest.mark.parametrize("answer", ["widest_gap", "group_means"])  # the first calls the second
+def test_leaving_out_an_answer_names_the_written_question_that_its_demo_feeds(author, answer):
+    author.edit("course.toml", "seed =", f'units.mini.leave_out = ["{answer}"]\nseed =')
     (warning,) = (line for line in author.build().split("\n") if line.startswith("Warning"))
-    assert "`widest_gap`" in warning and "`what_a_gap_shows`" in warning
+    assert f"`{answer}`" in warning and "`what_a_gap_shows`" in warning
 
 
 def test_a_known_mistake_that_is_right_stops_the_build(author):
