@@ -47,8 +47,12 @@ def under_its_own_name(root: Path, package: str) -> Iterator[None]:
     if root == BUNDLED:
         yield
         return
-    own, others = import_authored(root, package), take_out()
-    sys.modules[package] = own
+    modules = {package: import_authored(root, package)}
+    demos = Path(*package.split("."), "demos")
+    if (BUNDLED / demos).is_dir() and not (root / demos).is_dir():
+        modules[f"{package}.demos"] = importlib.import_module(f"{package}.demos")
+    others = take_out()
+    sys.modules.update(modules)
     try:
         yield
     finally:

@@ -67,8 +67,10 @@ def _declared(unit: str, path: Path) -> UnitFile:
                 "such as sklearn for scikit-learn."
             )
         if find_spec(library) is None:
+            # fairlab's extra has the version of torch that students and Gradescope get.
+            wanted = '".[hw3]", in a clone of fairlab' if library == "torch" else library
             raise MissingLibrary(
-                f"{unit} needs {library}, which is not installed. To get it: pip install {library}"
+                f"{unit} needs {library}, which is not installed. To get it: pip install {wanted}"
             )
     return declared
 
