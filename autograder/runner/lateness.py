@@ -30,7 +30,7 @@ class LatePolicy:
 
         Adding a day to the result keeps its clock time, also when summer time begins or ends.
         """
-        zone = ZoneInfo(self.timezone) if self.timezone else self.due and self.due.tzinfo
+        zone = ZoneInfo(self.timezone) if self.timezone else getattr(self.due, "tzinfo", None)
         if time.tzinfo or zone is None:
             return time.astimezone(zone)
         return time.replace(tzinfo=zone)

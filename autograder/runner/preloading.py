@@ -1,12 +1,11 @@
 """Which modules the worker imports before it forks, so that no job pays for them."""
 
-import ast
 from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.runner.warm import warm_ups
 from shared.execution.job import Job, Search
-from shared.execution.statements import imported
+from shared.execution.statements import Kind, named_by, split_cell
 
 # A fixed list: importing a name of the student's choice could run a library's script.
 _SUBMODULES = (
@@ -20,20 +19,21 @@ _SUBMODULES = (
 class Preloading:
     """Chooses the modules. `code` is the folder with the worker's copy of `shared`."""
 
-    def __init__(self, libraries: list[str], code: Path) -> None:
+    def __init__(self, libraries: list[str], checks_source: str, code: Path) -> None:
+        checks = split_cell(checks_source)
+        self._checks = {name: [each] for each in checks for name in each.binds}
+        self._checks_imports = [each for each in checks if each.kind is Kind.IMPORT]
         self.libraries = libraries
         paths = (path.relative_to(code) for path in (code / "shared").rglob("*.py"))
         ours = (".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths)
         self._known = {*libraries, *_SUBMODULES}
         self._known.update(name for name in ours if not name.startswith("shared.desk"))
 
-    def for_checks(self, source: str) -> list[str]:
-        """Return the libraries that a unit's checks.py imports."""
-        return ["numpy.random", *self._worth_it(imported(ast.parse(source)))]
-
     def for_job(self, job: Job) -> list[str]:
-        """Return the libraries that `job` would import, and the search if it makes one."""
-        modules = self._worth_it(name for step in job.steps for name in step.imports)
+        """Return what a job imports, in its steps and in the checks that call its answers."""
+        calls = [trial.cases["call"] for trial in job.trials]
+        statements = [*job.steps, *self._checks_imports, *named_by(calls, self._checks)]
+        modules = self._worth_it(name for statement in statements for name in statement.imports)
         is_search = any(isinstance(trial, Search) for trial in job.trials)
         return [*modules, "shared.hints"] if is_search else modules
 

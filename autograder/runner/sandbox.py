@@ -67,9 +67,8 @@ class Sandbox:
             raise confinement.CannotConfine(self.confinement.why_not)
         for name in ("python", "python3"):  # for a notebook's shell lines
             (code / "bin" / name).symlink_to(self.confinement.seen_as(Path(confinement.PYTHON)))
-        self._preloading = Preloading(grading.libraries, code)
+        self._preloading = Preloading(grading.libraries, grading.checks_source, code)
         self._packages = image_packages(grading)
-        self._always_preloaded = self._preloading.for_checks(grading.checks_source)
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -90,7 +89,7 @@ class Sandbox:
         in_memory = self.confinement.in_memory
         scratch = in_memory[0] if in_memory else str(self._scratch)
         options = {"channel": theirs.fileno(), "scratch": scratch, "in_memory": in_memory}
-        options |= {"preload": self._always_preloaded, "packages": self._packages}
+        options |= {"packages": self._packages}
         with theirs:
             self._process = subprocess.Popen(
                 self.confinement.command(json.dumps(options)),

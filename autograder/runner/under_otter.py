@@ -3,10 +3,8 @@
 The cases, the comparison and the limits are the runner's. The confinement is not.
 """
 
-import json
 import tempfile
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -88,8 +86,7 @@ def _run(question: str, audience: str, names: Mapping[str, Any], lent: list[str]
 
         reason = run_forked(work, limits)
         file.seek(0)
-        results = []
-        with suppress(ValueError, LookupError, TypeError):  # the last line may be cut short
-            for line in file.readlines()[: len(cases.cases)]:
-                results.append(json.loads(line)["result"])
-    return judge(cases, outcomes_of(TrialResult(results, limits, reason), cases))
+        reports = tuple(line for line in file.readlines() if line.endswith(b"\n"))
+    return judge(
+        cases, outcomes_of(TrialResult(reports[: len(cases.cases)], limits, reason), cases)
+    )

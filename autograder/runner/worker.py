@@ -139,6 +139,6 @@ def main() -> None:
     hide_other_packages(options["packages"], library_folders(), str(CODE))
     importlib.import_module("shared.execution.job")
     importlib.import_module("shared.execution.shell").the_shell()  # once, for all the forks
-    preload(options["preload"])
+    preload(["numpy.random"])
     worker.serve()
     os._exit(0)  # tearing the libraries down can take half a second

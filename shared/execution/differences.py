@@ -11,7 +11,6 @@ from shared.execution.program import Program
 from shared.execution.runs import StatementResult, Trace
 from shared.execution.statements import Kind, Statement
 
-_QUOTED_WORD = re.compile(r"""["'@](\w+)\b""")
 _READS_OUTSIDE = re.compile(r"\b(?:open|load\w*|read\w*|fromfile|genfromtxt|environ|getenv)\b")
 _INERT = (Kind.IMPORT, Kind.FUNCTION, Kind.CONSTANT)
 _NOT_RUN = StatementResult()
@@ -23,9 +22,7 @@ def may_differ(program: Program, trace: Trace, answer: str, lacked: Iterable[str
     Neither can matter to an answer that stands alone. `lacked` are the names in its errors.
     """
     failed = [step for step, result in trace.items() if result.failed]
-    named = set(lacked)
-    for statement in program.own:
-        named.update(statement.reads, _QUOTED_WORD.findall(statement.text))
+    named = set(lacked).union(*(statement.mentions for statement in program.own))
     if not failed and named.isdisjoint(program.provided_names):
         return False
     return not _stands_alone(program, trace, answer)

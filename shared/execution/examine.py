@@ -9,11 +9,13 @@ statement. If an answer fails and the difference from Run All could be the cause
 in a *full run*: every cell, exactly as a kernel runs it.
 """
 
+import json
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from shared.execution import differences
@@ -65,7 +67,8 @@ class Examination:
         self, program: Program, suite: Suite, limits: Mapping[str, Limits], runner: Runner
     ) -> None:
         self.program, self.suite, self.limits, self.runner = program, suite, limits, runner
-        self.quick, self.full = Run(program.quick_run, False), Run(program.full_run, True)
+        self.quick = Run(program.quick_run_for, is_full=False)
+        self.full = Run(lambda answers: program.full_run, is_full=True)
         self.on_public: dict[str, Attempt] = {}
         self.trace: Trace = {}  # of the quick run, from before any hidden case
         self.was_cut_short = False  # by the clock, so on a quicker machine it might have passed
@@ -87,8 +90,9 @@ class Examination:
                 self._search(name) for name in questions if self.on_public[name].run is run
             ]
             for search, done in self.runner.run(run, searches, limits, {})[0].items():
-                attempt = self.on_public[search.question]
-                self.on_public[search.question] = replace(attempt, found=[*done.results, ()][0])
+                for report in done.reports:
+                    attempt = self.on_public[search.question]
+                    self.on_public[search.question] = replace(attempt, found=_result_in(report))
         self.runner.budget.deadline += min(time.monotonic() - start, ALL_SEARCHES_SECONDS)
 
     def hidden(self, questions: list[str], references: Mapping[str, str]) -> dict[str, Attempt]:
@@ -176,24 +180,31 @@ class Examination:
     ) -> list[tuple[str, Attempt]]:
         trials = [Trial(name, when, _inputs(self.suite, name, audience)) for name, when in moments]
         results, trace = self.runner.run(run, trials, self.limits, lent)
-        reasons = [each.exit_reason for each in (*results.values(), *trace.values())]
+        reasons = [each.exit_reason for each in results.values()]
+        reasons += [each.exit_reason for each in trace.values()]
         self.was_cut_short |= ExitReason.CLOCK in reasons
         attempts = []
         for trial in trials:
-            cases, done = self.suite.cases(trial.question, audience), results.get(trial)
-            verdict = judge(cases, outcomes_of(done, cases)) if done else None
+            done = results.get(trial)
+            verdict = _judged(self.suite, trial.question, audience, done) if done else None
             reason = done.exit_reason if done else None
             each = Attempt(run, trial.moment, trace, verdict, reason, bool(lent))
             attempts.append((trial.question, each))
         return attempts
 
 
+def _result_in(report: bytes) -> Any:
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        return json.loads(report)["result"]
+    return ()
+
+
 def outcomes_of(done: TrialResult, cases: CaseSet) -> list[Outcome]:
     """Return an outcome for each case. The student's code could have written any of the results."""
     outcomes = []
-    for result in done.results:
+    for report in done.reports:
         try:
-            outcome = Outcome.from_json(result)
+            outcome = Outcome.from_json(_result_in(report))
         except Exception:
             break
         if outcome.error == OUT_OF_MEMORY:
@@ -205,6 +216,13 @@ def outcomes_of(done: TrialResult, cases: CaseSet) -> list[Outcome]:
     error = OUT_OF_TIME if reason in _TIMED_OUT else error
     stopped = Outcome(error=error, detail=reason.explain(done.limits))
     return outcomes + [stopped] * (len(cases.cases) - len(outcomes))
+
+
+@lru_cache(maxsize=128)
+def _judged(suite: Suite, question: str, audience: str, done: TrialResult) -> Verdict:
+    """Return the verdict on a trial. Right answers of a class mostly give the very same results."""
+    cases = suite.cases(question, audience)
+    return judge(cases, outcomes_of(done, cases))
 
 
 @cache

@@ -99,7 +99,7 @@ class Job:
     """The steps to run and the trials to make, in one process."""
 
     setting: Setting
-    steps: list[Statement]
+    steps: tuple[Statement, ...]
     trials: list[Trial]
     retries: bool  # a step that lacked a name is tried again at the end
     lent: dict[str, str] = field(default_factory=dict)  # the reference's source, by answer

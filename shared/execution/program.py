@@ -3,13 +3,13 @@
 import builtins
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from shared.execution.statements import Kind, Statement, split_cell
+from shared.execution.statements import Kind, Statement, named_by, split_cell
 from shared.feedback.suite import Suite
 from shared.notebook.cells import Cell, Unreadable, script_cells
 from shared.notebook.handout import Handout
@@ -80,24 +80,37 @@ class Program:
 
     @cached_property
     def quick_run(self) -> tuple[Statement, ...]:
-        """Return the student's statements, with the provided imports and definitions they name.
+        """Return the student's statements, with the provided imports and definitions they name."""
+        return self._with_what_they_name(self.own, self.answers)
 
-        A demo's libraries take seconds to import, which is why the others are left out.
+    def quick_run_for(self, answers: Iterable[str]) -> tuple[Statement, ...]:
+        """Return the quick run, less the functions that no statement and none of `answers` names.
+
+        Defining a function does nothing, but importing torch for its signature takes seconds.
         """
-        offered = defaultdict(list)
-        for statement in self.statements:
-            if statement.is_provided and statement.is_definition:
-                packages = {name.partition(".")[0] for name in statement.imports}
-                names = statement.defines or statement.binds
-                for name in names | (packages if statement.kind is Kind.IMPORT else set()):
-                    offered[name].append(statement)
-        chosen = set(self.own)
-        wanted = ["*", *self.answers, *(name for s in self.own for name in s.reads)]
-        for name in wanted:
-            for statement in offered.pop(name, ()):
-                chosen.add(statement)
-                wanted += statement.reads if statement.kind is not Kind.IMPORT else ()
+        if self.modules or any(statement.runs_text for statement in self.own):
+            return self.quick_run
+        acting = [statement for statement in self.own if statement.kind is not Kind.FUNCTION]
+        return self._with_what_they_name(acting, answers)
+
+    def _with_what_they_name(
+        self, statements: list[Statement], names: Iterable[str]
+    ) -> tuple[Statement, ...]:
+        wanted = ["*", *names, *(name for statement in statements for name in statement.mentions)]
+        chosen = named_by(wanted, self._definitions).union(statements)
         return tuple(statement for statement in self.statements if statement in chosen)
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[Statement]]:
+        """Return the imports and definitions by name. An import also goes by its package's."""
+        definitions = defaultdict(list)
+        for statement in (each for each in self.statements if each.is_definition):
+            names = set(statement.defines or statement.binds)
+            if statement.kind is Kind.IMPORT:
+                names.update(name.partition(".")[0] for name in statement.imports)
+            for name in names:
+                definitions[name].append(statement)
+        return dict(definitions)
 
     @property
     def full_run(self) -> tuple[Statement, ...]:

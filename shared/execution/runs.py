@@ -68,7 +68,7 @@ Trace = dict[Statement, StatementResult]
 class TrialResult:
     """What one trial gave. If it was stopped, the results before that stand."""
 
-    results: list[Any]
+    reports: tuple[bytes, ...]  # a line of JSON for each result
     limits: Limits
     exit_reason: ExitReason | None = None
 
@@ -77,7 +77,7 @@ class TrialResult:
 class Run:
     """One way to run a notebook, with the steps that it has had to leave out."""
 
-    steps: tuple[Statement, ...]
+    steps_for: Callable[[list[str]], tuple[Statement, ...]]  # given the answers to try
     is_full: bool
     left_out: Trace = field(default_factory=dict)
 
@@ -103,7 +103,8 @@ class Runner:
         while progress.waiting:
             memory = limits[progress.waiting[0].question].memory_mb
             batch = [t for t in progress.waiting if limits[t.question].memory_mb == memory]
-            steps = [step for step in run.steps if step not in run.left_out]
+            steps = run.steps_for([trial.question for trial in batch])
+            steps = tuple(step for step in steps if step not in run.left_out)
             job = Job(self.setting, steps, batch, not run.is_full, lent)
             seconds = FULL_RUN_SECONDS + PROVIDED_SECONDS
             seconds += 2 * sum(int(limits[trial.question].seconds) + 1 for trial in batch)
@@ -155,7 +156,7 @@ class _Progress:
                     seen.add(current)
                     spent += result.seconds
                     if spent > self._most_seconds:
-                        return self._give_up()
+                        return self._give_up(job)
             self.waiting = [trial for trial in self.waiting if trial not in job.trials]
         except (_Lost, LookupError, TypeError, ValueError) as lost:
             reason = session.stop()
@@ -163,18 +164,22 @@ class _Progress:
                 reason = lost.limit if reason in (ExitReason.CRASHED, ExitReason.EXITED) else reason
             if current is None:
                 raise GraderFault(f"A session ended too early ({reason.value}).") from None
-            self._blame(current, reason, limits)
+            self._blame(job, current, reason, limits)
         return None
 
     def _follow_trial(self, session: Session, watch: Stopwatch, trial: Trial) -> None:
-        results: list[Any] = []
-        self.results[trial] = TrialResult(results, self.limits[trial.question])
-        for _ in range(trial.count):
-            results.append(_message(session, watch)["result"])
+        reports: list[bytes] = []
+        try:
+            while len(reports) < trial.count:
+                reports.append(_line(session, watch))
+        finally:
+            self.results[trial] = TrialResult(tuple(reports), self.limits[trial.question])
         if trial.moment == AT_THE_END:  # nothing can redefine the answer now
             self.waiting.remove(trial)
 
-    def _blame(self, culprit: Statement | Trial, reason: ExitReason, limits: Limits) -> None:
+    def _blame(
+        self, job: Job, culprit: Statement | Trial, reason: ExitReason, limits: Limits
+    ) -> None:
         if reason is ExitReason.CRASHED and culprit not in self._crashed:
             self._crashed.add(culprit)  # the machine may kill a process too, so try it again
         elif isinstance(culprit, Trial):
@@ -191,15 +196,15 @@ class _Progress:
             self._stops += 1
             self._spent += limits.seconds if reason is ExitReason.TIME else 0
             if self._stops % MAX_STOPPED_STEPS == 0 or self._spent > self._most_seconds:
-                self._give_up()
+                self._give_up(job)
 
     @property
     def _most_seconds(self) -> float:
         return FULL_RUN_SECONDS if self.run.is_full else QUICK_RUN_SECONDS
 
-    def _give_up(self) -> None:
+    def _give_up(self, job: Job) -> None:
         """Keep only the imports, the definitions and what was brief. The second time, nothing."""
-        for step in self.run.steps:
+        for step in job.steps:
             was_brief = step in self.trace and self.trace[step].seconds < _BRIEF_SECONDS
             is_kept = was_brief or step.is_definition or step.defines or step.kind is Kind.CONSTANT
             if step not in self.run.left_out and (self._has_given_up or not is_kept):
@@ -220,14 +225,20 @@ def _await_start(session: Session) -> None:
         raise GraderFault(f"A session could not start: {fault}")
 
 
-def _message(session: Session, watch: Stopwatch) -> dict[str, Any]:
+def _line(session: Session, watch: Stopwatch) -> bytes:
     while (line := session.next_line(LOOK_EVERY)) is None:
         if limit := watch.look():
             raise _Lost(limit)
     if time.monotonic() > watch.deadline:  # code that reports without pause is never looked at
         raise _Lost(ExitReason.CLOCK)
+    if not line:
+        raise _Lost
+    return line
+
+
+def _message(session: Session, watch: Stopwatch) -> dict[str, Any]:
     try:
-        return dict(json.loads(line))
+        return dict(json.loads(_line(session, watch)))
     except RecursionError:
         raise _Lost from None
 

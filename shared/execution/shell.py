@@ -54,8 +54,8 @@ class Shell(InteractiveShell):
             if step.kind is Kind.TEXT:
                 blank_lines = python[: len(python) - len(python.lstrip())].count("\n")
                 python = "\n" * blank_lines + self.transform_cell(python)
-        except Exception as error:
-            return error
+        except Exception as unreadable:
+            return unreadable
         python = "\n" * (step.line - 1) + python
         error = self._run_in_the_loop(step, python, ends_cell)
         if step.kind is Kind.FUNCTION and isinstance(error, NameError | AttributeError):
@@ -132,7 +132,8 @@ def the_shell() -> Shell:
     with tempfile.TemporaryDirectory() as profile:
         shell = Shell.instance(config=config, ipython_dir=profile)
         shell.db = _Store()
-        shell.extension_manager.load_extension("storemagic")
+        shell.run_line_magic("load_ext", "storemagic")
+        shell.run_cell("pass")  # IPython imports some of itself only now
     return shell
 
 

@@ -8,7 +8,7 @@ import copy
 import re
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -21,6 +21,7 @@ MAX_JOINS = 300  # in one cell, so that a thousand unclosed brackets are read qu
 _STARTS_A_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b|\.\.\.)[^\s#)\]}]")
 _UNFINISHED = ("never closed", "triple-quoted", "EOF")
 _WORD = re.compile(r"[^\W\d]\w*")
+_QUOTED_WORD = re.compile(r"""["'@](\w+)""")
 _DEFINITION = re.compile(r"\b(?:def|class)\s+(\w+)|^(\w+)\s*=", re.MULTILINE)
 _RUNS_TEXT = re.compile(
     r"\b(?:eval|exec|globals|locals|vars|get_ipython|__main__)\b|import \*|^\s*%", re.MULTILINE
@@ -70,6 +71,11 @@ class Statement:
         return self._names[1]
 
     @cached_property
+    def mentions(self) -> frozenset[str]:
+        """Return the names that it reads, and those that it may look up by a string."""
+        return self.reads | frozenset(_QUOTED_WORD.findall(self.text))
+
+    @cached_property
     def _names(self) -> tuple[frozenset[str], frozenset[str]]:
         binds, reads = set[str](), set[str]()
         table = _symbols(self.text)
@@ -99,6 +105,17 @@ def split_cell(source: str, first_line: int = 1) -> list[Statement]:
     if isinstance(parsed, ast.Module):
         return list(_statements(parsed, source, first_line))
     return list(_split_by_indentation(source, first_line))
+
+
+def named_by(names: Iterable[str], offered: Mapping[str, list[Statement]]) -> set[Statement]:
+    """Return the statements that are `offered` under these names, or under names that they use."""
+    found, wanted = set[Statement](), list(dict.fromkeys(names))
+    for name in wanted:  # it grows while it is read
+        for statement in offered.get(name, ()):
+            if statement not in found and statement.kind is not Kind.IMPORT:
+                wanted += statement.mentions
+            found.add(statement)
+    return found
 
 
 def imported(tree: ast.AST) -> Iterator[str]:

@@ -23,7 +23,7 @@ STEPS = [
     "autograder.runner.sandbox.tempfile.TemporaryFile",
     "autograder.runner.sandbox.pickle.dump",
     "autograder.runner.sandbox.is_readable",
-    "shared.execution.examine.judge",
+    "shared.execution.examine._judged",
     "autograder.runner.grade.public_message",
     "autograder.runner.scoring.diagnose",
 ]
