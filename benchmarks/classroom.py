@@ -8,14 +8,12 @@ import ast
 import json
 import os
 import random
-import signal
 import sys
 import tempfile
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NoReturn
 
 from autograder.audit.mutants import Mutant, mutants
 from autograder.course import BUNDLED
@@ -25,21 +23,18 @@ from benchmarks.commands import BIN, Cost, otter_run, run
 from benchmarks.measuring import report_targets
 from shared.feedback.suite import CASES_FOLDER
 from shared.feedback.verdict import judge
+from shared.time_limit import TooSlow, time_limit
 
 CLASS, SMALL_CLASS, LARGE_CLASS = 60, 30, 300
-LEAST_SPEED_UP = 15
+LEAST_SPEED_UP, LEAST_WITH_THE_SEARCH = 25, 18
 MOST_FOR_A_REGRADE = 1 / 5
 FLAT = 1.1
 CHANGED_QUESTION = "neutralize"
 AUTOGRADER = Path("dist/hw3/hw3-autograder.zip")
 
 
-class Endless(BaseException):
-    """An answer that never ends would measure the time limit, and neither grader."""
-
-
 def wrong_answers(folder: Path) -> dict[str, list[str]]:
-    """Each required answer's mutants that lose points, without the earlier answers they call."""
+    """Return each required answer's mutants that lose points, less the answers they call."""
     with zipfile.ZipFile(folder / AUTOGRADER) as archive:
         archive.extractall(folder / "tests")
     grading, source = Grading(folder / "tests"), UnitSource(BUNDLED, "hw3")
@@ -47,29 +42,22 @@ def wrong_answers(folder: Path) -> dict[str, list[str]]:
     def is_wrong(mutant: Mutant, answer: str) -> bool:
         cases = grading.cases(answer, "hidden")
         try:
-            signal.alarm(5)
-            return not judge(cases, cases.run(mutant.function)).passed
-        except Endless:
-            return False
-        finally:
-            signal.alarm(0)
+            with time_limit(5):
+                return not judge(cases, cases.run(mutant.function)).passed
+        except TooSlow:
+            return False  # it would measure the time limit, and neither grader
 
     def alone(mutant: Mutant, answer: str) -> str:
         others = source.answers.keys() - {answer}
         nodes = ast.parse(mutant.code).body
         return "\n".join(ast.unparse(n) for n in nodes if getattr(n, "name", "") not in others)
 
-    signal.signal(signal.SIGALRM, _give_up)
     required = [name for name, item in grading.questions.items() if not item.optional]
     return {n: [alone(m, n) for m in mutants(source, n) if is_wrong(m, n)] for n in required}
 
 
-def _give_up(*_: object) -> NoReturn:
-    raise Endless
-
-
 def in_own_words(code: str, student: int) -> str:
-    """The same code, with a statement of this student's in every function."""
+    """Return the same code, with a statement of this student's in every function."""
     tree = ast.parse(code)
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
@@ -110,7 +98,7 @@ def grade_class(
 
 
 def with_one_question_changed(folder: Path) -> str:
-    """A copy of the zip in which one question has lost its last hidden case."""
+    """Write a copy of the zip in which one question has lost its last hidden case."""
     cases, settings = (
         f"{CASES_FOLDER}/{n}.json" for n in (f"{CHANGED_QUESTION}.hidden", "grading")
     )
@@ -132,7 +120,7 @@ def scores(out: Path) -> list[float]:
 
 
 def with_otter(folder: Path, count: int) -> tuple[float, list[float]]:
-    """The seconds for the whole class, and the scores of its first `count` uploads."""
+    """Return the seconds for the whole class, and the scores of its first `count` uploads."""
 
     def score(student: int) -> float:
         out, upload = folder / f"otter/{student}", folder / f"class-{CLASS}/{student}.ipynb"
@@ -157,12 +145,14 @@ def speed(folder: Path, count: int) -> dict[str, bool]:
     regrade = grade_class(folder, CLASS, "full", "--autograder", changed).seconds / full
     otter, theirs = with_otter(folder, count)
     agreed = sum(abs(a - b) < 0.015 for a, b in zip(ours, theirs, strict=False))
-    print(f"With the search for slips: {otter / full:.1f} times faster")
     return {
         f"the same score as otter on {agreed} of {count} uploads": agreed == count,
         "the same scores with and without --no-locate": same,
         f"{otter / quick:.1f} times faster with --no-locate, at least {LEAST_SPEED_UP}": (
             otter / quick >= LEAST_SPEED_UP
+        ),
+        f"{otter / full:.1f} times faster with the search, at least {LEAST_WITH_THE_SEARCH}": (
+            otter / full >= LEAST_WITH_THE_SEARCH
         ),
         f"a regrade of one question takes {regrade:.2f} of a full run, under a fifth": (
             regrade < MOST_FOR_A_REGRADE
