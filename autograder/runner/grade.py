@@ -132,6 +132,8 @@ def _holds(exam: Examination, grading: Grading, questions: Iterable[QuestionResu
     errors = [error for q in lost for error in obstacles(exam, q.name)]
     attempts = [exam.on_public[q.name] for q in lost if q.name not in grading.values]
     errors += [outcome.detail for attempt in attempts for outcome in attempt.errors]
+    if any(attempt.run.is_full for attempt in attempts):  # any statement may bear on it
+        errors += [result.error for result in exam.trace.values()]
     errors += [q.staff.failed_case.traceback for q in lost if q.staff.failed_case]
     notes = list(environment_notes(grading, errors))
     if exam.was_cut_short:

@@ -4,7 +4,7 @@ from textwrap import indent
 
 from shared.execution.differences import is_unreadable
 from shared.execution.examine import Examination
-from shared.execution.statements import Statement
+from shared.execution.statements import Kind, Statement
 from shared.hints import diagnose
 
 MAX_OBSTACLES = 3
@@ -34,7 +34,11 @@ def unreadable_definition(exam: Examination, name: str) -> Statement | None:
 
 def obstacles(exam: Examination, name: str) -> list[str]:
     """Return what went wrong in the statements that make the answer and its helpers."""
-    results = (exam.trace.get(statement) for statement in exam.program.code_of(name))
+    statements = exam.program.code_of(name)
+    statements += [step for step in exam.program.binders(name) if step.kind is Kind.IMPORT]
+    if exam.on_public[name].verdict is None:  # it may have been meant to come from a file
+        statements += [step for step in exam.program.own if step.runs_text]
+    results = map(exam.trace.get, statements)
     errors = dict.fromkeys(result.error for result in results if result and result.error)
     return list(errors)[:MAX_OBSTACLES]
 

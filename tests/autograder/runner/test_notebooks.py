@@ -114,6 +114,7 @@ def test_a_slow_demo_that_an_answer_only_names_is_not_run(grade, work):
 
 def test_shell_lines_inside_a_block_and_plots_inside_an_answer(grade, work):
     work.add("if True:\n    !pip install nothing\n    from numpy.linalg import norm")
+    work.add("import matplotlib.pyplot as plt", at=3)
     work.start_with("equalize", "%time print(norm(basis))\nprint(norm(basis))")
     assert grade(work.start_with("direct_bias", "plt.plot(direction); plt.close()")).is_full
 

@@ -45,6 +45,14 @@ def test_an_answer_has_the_images_packages_and_no_others(graders, built, cell, i
         ((3, 12), [times('int(f"{ {"a": 1}["a"] }")')]),
         ((3, 12), [RIGHT.replace("(v, g)", "[T](v: T, g)")]),
         ((3, 12), ["from itertools import batched", times("len(list(batched([1], 1)))")]),
+        (
+            (3, 12),
+            [
+                "%%writefile new.py\nimport numpy as np\ntype G = int\n" + RIGHT,
+                "from new import group_means",
+            ],
+        ),
+        ((3, 12), ["box = {}", 'box["k"] = int(f"{ {"a": 1}["a"] }")', times("box['k']")]),
         ((3, 12), ["import math", times("math.sumprod([1], [1])")]),
         ((3, 13), ["import copy", times("bool(copy.replace)")]),
     ],

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from shared.execution.check import check_submission
+from shared.execution.own_files import files_beside
 from shared.feedback.suite import Suite
 from tests.autograder.runner.awkward import Way, times
 from tests.support.course import unzip, write_upload
@@ -67,3 +68,10 @@ def test_a_whole_path_fails_as_it_will_in_the_grader(check_of, tmp_path, cell, p
 def test_a_file_that_is_read_out_of_pythons_sight_goes_along(check_of):
     cells = ["import subprocess\nK = int(subprocess.check_output(['cat', 'k.txt']))", times("K")]
     assert check_of(cells, {"k.txt": "1"}).files == [Path("k.txt")]
+
+
+def test_a_mounted_drive_is_not_walked(tmp_path):
+    files = {f"drive/MyDrive/{number}.txt": "" for number in range(20)}
+    write_upload(tmp_path, files | {"mine/deep/k.txt": "1", "tools.py": "", "mini.ipynb": ""})
+    code = "from google.colab import drive\ndrive.mount('/content/drive')\nglob('mine/*/*')"
+    assert files_beside(tmp_path / "mini.ipynb", code) == {"mine/deep/k.txt": 1, "tools.py": 0}
