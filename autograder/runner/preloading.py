@@ -31,7 +31,7 @@ class Preloading:
 
     def for_job(self, job: Job) -> list[str]:
         """Return what a job imports, in its steps and in the checks that call its answers."""
-        calls = [trial.cases["call"] for trial in job.trials]
+        calls = [trial.cases["call"] for trial in job.trials if trial.cases]
         statements = [*job.steps, *self._checks_imports, *named_by(calls, self._checks)]
         modules = self._worth_it(name for statement in statements for name in statement.imports)
         is_search = any(isinstance(trial, Search) for trial in job.trials)

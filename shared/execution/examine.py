@@ -9,11 +9,9 @@ statement. If an answer fails and the difference from Run All could be the cause
 in a *full run*: every cell, exactly as a kernel runs it.
 """
 
-import json
 import re
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
@@ -90,9 +88,9 @@ class Examination:
                 self._search(name) for name in questions if self.on_public[name].run is run
             ]
             for search, done in self.runner.run(run, searches, limits, {})[0].items():
-                for report in done.reports:
+                for result in done.results:
                     attempt = self.on_public[search.question]
-                    self.on_public[search.question] = replace(attempt, found=_result_in(report))
+                    self.on_public[search.question] = replace(attempt, found=result)
         self.runner.budget.deadline += min(time.monotonic() - start, ALL_SEARCHES_SECONDS)
 
     def hidden(self, questions: list[str], references: Mapping[str, str]) -> dict[str, Attempt]:
@@ -193,18 +191,12 @@ class Examination:
         return attempts
 
 
-def _result_in(report: bytes) -> Any:
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        return json.loads(report)["result"]
-    return ()
-
-
 def outcomes_of(done: TrialResult, cases: CaseSet) -> list[Outcome]:
     """Return an outcome for each case. The student's code could have written any of the results."""
     outcomes = []
-    for report in done.reports:
+    for result in done.results:
         try:
-            outcome = Outcome.from_json(_result_in(report))
+            outcome = Outcome.from_json(result)
         except Exception:
             break
         if outcome.error == OUT_OF_MEMORY:

@@ -28,7 +28,7 @@ def read_values(exam: Examination, questions: list[str]) -> dict[str, Stated]:
     typed = [name for name in questions if _is_typed(program, forms[name])]
     names = {ID_NAME, *typed}
     steps = tuple(s for s in program.own if s.binds & names and _is_literal(s))
-    stated = _read(exam, Run(steps, False), typed)[0]
+    stated = _read(exam, Run(lambda answers: steps, is_full=False), typed)[0]
     computed = [name for name in questions if name not in typed]
     quick, trace = _read(exam, exam.quick, computed)
     exam.trace |= trace

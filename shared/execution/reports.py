@@ -36,7 +36,8 @@ def obstacles(exam: Examination, name: str) -> list[str]:
     """Return what went wrong in the statements that make the answer and its helpers."""
     statements = exam.program.code_of(name)
     statements += [step for step in exam.program.binders(name) if step.kind is Kind.IMPORT]
-    if exam.on_public[name].verdict is None:  # it may have been meant to come from a file
+    attempt = exam.on_public.get(name)
+    if attempt and attempt.verdict is None:  # it may have been meant to come from a file
         statements += [step for step in exam.program.own if step.runs_text]
     results = map(exam.trace.get, statements)
     errors = dict.fromkeys(result.error for result in results if result and result.error)

@@ -7,7 +7,7 @@ answer is started again without that answer's trial. Nothing that a process repo
 import json
 import time
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -71,6 +71,15 @@ class TrialResult:
     reports: tuple[bytes, ...]  # a line of JSON for each result
     limits: Limits
     exit_reason: ExitReason | None = None
+
+    @property
+    def results(self) -> list[Any]:
+        """Return the results, up to the first report that holds none."""
+        results = []
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
+            for report in self.reports:
+                results.append(json.loads(report)["result"])
+        return results
 
 
 @dataclass(eq=False)
