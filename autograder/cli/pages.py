@@ -58,9 +58,11 @@ def changing(
 
     with opened(folder, check_sheet, unit) as record:
         back_up(record)
-        counting = counting_attempts(record)
+        compared = set(counting_attempts(record).values())
         yield record
-        write_pages(record, compare_work=counting != counting_attempts(record))
+        write_pages(
+            record, compare_work=not compared.issuperset(counting_attempts(record).values())
+        )
 
 
 def write_pages(
@@ -70,8 +72,10 @@ def write_pages(
     from autograder.gradebook.backups import back_up
     from autograder.gradebook.results import write_result_files
     from autograder.gradebook.sheet import write_gradebook
+    from autograder.gradebook.totals import grades
     from autograder.site.report import write_report
 
+    everyone = everyone or grades(record)
     write_result_files(record)
     if compare_work:
         from autograder.similarity import write_similarity  # slow: it loads SciPy
@@ -81,7 +85,7 @@ def write_pages(
     if not write_gradebook(record, everyone):
         command = f"fairlab gradebook {shlex.quote(str(record.folder))}"
         tell([f"gradebook.csv has unread edits, so it was left as it is. Run: {command}"])
-    write_report(record, record.folder / "report.html")
+    write_report(record, record.folder / "report.html", everyone)
 
 
 def _upgraded(folder: Path, unit: "Outline | None", stack: ExitStack) -> Path:

@@ -15,6 +15,7 @@ from autograder.gradebook.rubric import rubric
 from autograder.gradebook.totals import StudentGrade, grades
 from autograder.gradebook.writings import other_text_of
 from autograder.similarity.sheet import stored_pairs
+from autograder.site.answer_cache import AnswerCache
 from autograder.site.figures import MarkingProgress, authors_of, marking_progress, spreads_of
 from autograder.site.outcomes import common_mistakes, outcomes_of
 from autograder.site.predictions import predictions_of
@@ -24,9 +25,9 @@ from autograder.site.templating import FOLDER, render
 MAX_PICTURE_BYTES = 20_000_000  # in the whole report; past it, the site alone shows pictures
 
 
-def write_report(record: Record, path: Path) -> None:
-    everyone, outline = grades(record), record.outline
-    questions = outcomes_of(record, everyone)
+def write_report(record: Record, path: Path, everyone: list[StudentGrade] | None = None) -> None:
+    everyone, outline = everyone or grades(record), record.outline
+    questions, cache = outcomes_of(record, everyone), AnswerCache(record.folder)
     page = render(
         "report.html",
         offline=True,
@@ -44,19 +45,21 @@ def write_report(record: Record, path: Path) -> None:
         pairs=stored_pairs(record),
         written=marking_progress(outline, everyone),
         rubrics={name: rubric(record, name) for name in outline.written},
-        answers=_Answers(record),
+        answers=_Answers(record, cache),
         other_text_of=partial(other_text_of, record),
         lines_of=partial(lines_of, record),
         notes_on_total=notes_on_total,
     )
     write_atomically(path, page.encode(), private=True)
+    cache.save()
 
 
 class _Answers:
     """Renders the written answers, with pictures for as long as the report has room for them."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, cache: AnswerCache) -> None:
         self._record = record
+        self._cache = cache
         self._room = MAX_PICTURE_BYTES
 
     def to(self, question: MarkingProgress) -> list[tuple[list[StudentGrade], Answer, Markup]]:
@@ -71,5 +74,8 @@ class _Answers:
     def _rendered(self, answer: Answer) -> Markup:
         content = content_of(self._record, answer)
         parts = (part for cell in content.parts for part in cell.with_outputs())
-        self._room -= sum(len(picture.content) for part in parts for picture in part.pictures)
+        sizes = [len(picture.content) for part in parts for picture in part.pictures]
+        if not sizes:
+            return self._cache.html(content)
+        self._room -= sum(sizes)
         return written_answer(content, with_pictures=self._room >= 0)
