@@ -27,6 +27,7 @@ from autograder.gradebook.late import change_late_policy, late_policy, set_cours
 from autograder.gradebook.movement import begin_run, end_run
 from autograder.gradebook.outline import Outline
 from autograder.gradebook.results import (
+    await_regrade,
     keep_earlier_points,
     moved_scores,
     result_of,
@@ -91,6 +92,7 @@ def grade_class(course: Course, unit: str, uploads: Path, out: Path, options: Op
                 news += take_students(record, rosters)
                 taken = take_download(record, download, partial(keep_upload, out))
                 news += take_hand_ins(record, rosters, {n for each in taken.values() for n in each})
+                await_regrade(record)
             tell(lines + summaries.news_summary(news))
             private = [*course.roots, grading.folder, uploads, scratch, out, *inputs]
             was_regraded, is_whole = _grade_attempts(record, grading, private, options)

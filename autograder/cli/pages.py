@@ -91,6 +91,8 @@ def write_pages(
 def _upgraded(folder: Path, unit: "Outline | None", stack: ExitStack) -> Path:
     """Return the folder that has the record. A read-only one is upgraded in a temporary copy."""
     from autograder.gradebook import open_record
+    from autograder.gradebook.backups import back_up
+    from autograder.gradebook.sheet import write_gradebook
     from autograder.migrations.class_folder import is_outdated, upgrade
 
     if not is_outdated(folder):
@@ -102,9 +104,6 @@ def _upgraded(folder: Path, unit: "Outline | None", stack: ExitStack) -> Path:
     upgrade(folder, folder, unit)
     tell([f"Upgraded {folder}, which an earlier fairlab wrote. Its backups/ has the old files."])
     with open_record(folder) as record:
-        from autograder.gradebook.backups import back_up
-        from autograder.gradebook.sheet import write_gradebook
-
         back_up(record)
         write_gradebook(record)
     return folder

@@ -194,7 +194,9 @@ def attempt_lines(grade: StudentGrade) -> list[str]:
     lines = []
     for attempt in grade.attempts:
         defect = grade.timeline.defect(attempt)
-        state = DEFECTS[defect] if defect else attempt.status.value
+        state = (
+            DEFECTS[defect] if defect else attempt.status.value.replace("grader_error", "no score")
+        )
         time = attempt.submitted and grade.policy.on_course_clock(attempt.submitted)
         facts = [attempt.key, time_text(time), state if attempt.has_files else "not downloaded"]
         counts = " It counts." if attempt == grade.attempt else ""

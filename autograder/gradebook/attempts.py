@@ -42,6 +42,7 @@ class Attempt:
     lms_score: float | None = None
     lms_status: str = ""
     feedback_path: str = ""  # where the LMS wants its page in a zip
+    awaits_regrade: bool = False  # a run that changed the tests has not reached it
     status: Status = Status.GRADER_ERROR  # also before it is graded
     tests: str = ""  # the fingerprint of those that graded it
     untouched: bool = False
@@ -123,6 +124,7 @@ def _attempt(row: sqlite3.Row) -> Attempt:
         lms_score=row["lms_score"],
         lms_status=row["lms_status"],
         feedback_path=row["feedback_path"],
+        awaits_regrade=bool(row["awaits_regrade"]),
         status=Status(row["status"]),
         tests=row["tests"],
         untouched=bool(row["untouched"]),

@@ -18,6 +18,8 @@ def back_up(record: Record) -> None:
     path = record.folder / FOLDER / f"class-{revision:08}.sqlite"
     if path.exists() or not record.has_unit:
         return
+    if not _passes_check(record):  # or copies of the damage would push out the whole backups
+        raise DamagedRecord(f"{record.folder / FILE} is damaged.")
     copy_record(record, path)
     for old in backups(record.folder)[:-KEPT]:
         old.unlink(missing_ok=True)
@@ -51,7 +53,7 @@ def is_whole(path: Path) -> bool:
         return False
     try:
         with connect(path) as record:
-            return bool(record.version) and record.rows("PRAGMA quick_check")[0][0] == "ok"
+            return bool(record.version) and _passes_check(record)
     except DamagedRecord:
         return False
 
@@ -76,3 +78,7 @@ def restore(folder: Path, backup: Path) -> Path | None:
     path.with_name(f"{FILE}-journal").unlink(missing_ok=True)
     restored.replace(path)
     return aside
+
+
+def _passes_check(record: Record) -> bool:
+    return bool(record.rows("PRAGMA quick_check")[0][0] == "ok")

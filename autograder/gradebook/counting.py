@@ -283,4 +283,9 @@ def set_lateness(record: Record, student: int, lateness: datetime | timedelta | 
         elif not isinstance(lateness, str):
             if timeline.attempt is None:
                 raise FairlabError(f"The record has no work of {timeline.student.label}.")
-            set_hand_in_time(record, student, timeline.attempt.id, lateness)
+            # A slip may have made a later attempt too late. Typing again corrects that one.
+            later = timeline.attempts[timeline.attempts.index(timeline.attempt) :]
+            typed = [each for each in later if each.id in timeline.typed_times]
+            is_correction = typed and timeline.lateness.days is not None
+            attempt = typed[-1] if is_correction else timeline.attempt
+            set_hand_in_time(record, student, attempt.id, lateness)

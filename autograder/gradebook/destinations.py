@@ -10,7 +10,7 @@ from autograder.lms.systems import NO_LMS, lms_of_download
 
 _SHEET_ENDINGS = (".csv", ".tsv", ".txt", ".xls", "")  # Blackboard calls its text a .xls
 _OUR_STEMS = ("gradebook", "class.", "similarity.", "report.")
-_OUR_FOLDERS = ("backups", "uploads")
+_OUR_FOLDERS = ("backups", "kept-uploads")
 _PEEK_BYTES = 100_000
 
 

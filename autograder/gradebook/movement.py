@@ -18,7 +18,8 @@ class Total(NamedTuple):
 
     @classmethod
     def of(cls, grade: StudentGrade) -> "Total":
-        return cls(grade.provisional_total, bool(grade.holds), grade.attempt and grade.attempt.id)
+        attempt = grade.attempt.id if grade.attempt else None
+        return cls(grade.provisional_total, bool(grade.holds), attempt)
 
     def __str__(self) -> str:
         if self.points is None:

@@ -74,7 +74,8 @@ def _of_attempt(grade: StudentGrade) -> Iterator[Notice]:
     if latest.id != attempt.id:
         defect: Defect | None = grade.timeline.defect(latest)
         yield Notice(NoticeKind.LATER_ATTEMPT, (str(latest.id), defect or ""))
-    if attempt.status is Status.GRADED and attempt.tests != grade.outline.fingerprint:
+    is_settled = attempt.status is Status.GRADED and not attempt.awaits_regrade
+    if is_settled and attempt.tests != grade.outline.fingerprint:
         yield Notice(NoticeKind.EARLIER_TESTS)
     for note in attempt.notes:
         if note.kind not in _QUIET_NOTES:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -113,8 +113,8 @@ def share_of(points: float, maximum: float) -> float:
 
 
 def _item(row: sqlite3.Row) -> Item:
-    columns = {column: row[column] for column in _ITEM_COLUMNS}
-    return Item(**columns | {"optional": bool(row["optional"])})
+    columns: dict[str, Any] = {column: row[column] for column in _ITEM_COLUMNS}
+    return replace(Item(**columns), optional=bool(row["optional"]))
 
 
 def _required_points(items: dict[str, Item]) -> float:

@@ -14,6 +14,7 @@ from autograder.gradebook.credits import credits_of
 from autograder.gradebook.database import Record, among
 from autograder.gradebook.marks import answers_in
 from autograder.gradebook.outline import share_of
+from autograder.gradebook.uploads import kept_upload
 from autograder.runner.result import QuestionResult, Result, State, Status
 from autograder.runner.results_file import write_results
 from shared.notebook.answers import WrittenAnswer
@@ -49,6 +50,7 @@ def store_result(record: Record, attempt: int, result: Result) -> None:
         record.update(
             "attempts",
             attempt,
+            awaits_regrade=False,
             status=result.status.value,
             tests=result.tests,
             untouched=result.untouched,
@@ -62,6 +64,15 @@ def store_result(record: Record, attempt: int, result: Result) -> None:
             given = result.writing.answers
             contents = (given.get(name, WrittenAnswer(name)) for name in record.outline.written)
             store_answers(record, attempt, contents)
+
+
+def await_regrade(record: Record) -> None:
+    """Hold each kept upload that other tests graded, so that a stopped run leaves no old total."""
+    for attempt in all_attempts(record).values():
+        is_stale = attempt.tests != record.outline.fingerprint
+        is_stale = is_stale and kept_upload(record.folder, attempt.digest) is not None
+        if is_stale != attempt.awaits_regrade:
+            record.update("attempts", attempt.id, awaits_regrade=is_stale)
 
 
 def result_of(record: Record, attempt: int) -> Result:

@@ -152,7 +152,7 @@ def _take_due_times(record: Record, roster: Roster, students: list[Student]) -> 
         if due and policy.due and due <= policy.due:
             due = None
         old = next((each for each in extensions[student.id] if each.from_sheet), None)
-        if _instant(old and old.until) == _instant(due):
+        if _instant(old.until if old else None) == _instant(due):
             continue
         if old:
             remove_extension(record, student.id, old.id)
@@ -218,7 +218,7 @@ def _take_time(
     row = max(
         timed, key=lambda r: policy.on_course_clock(r.submitted or datetime.min), default=None
     )
-    gap = row and _gap(timeline, attempt, row)
+    gap = _gap(timeline, attempt, row) if row else None
     is_other_time = gap is not None and abs(gap) >= _ROUNDING
     if row and (gap is None or (is_other_time and attempt.time_is_from_roster and not roster.lms)):
         time = stored_time(row.submitted)

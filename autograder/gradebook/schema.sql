@@ -91,7 +91,7 @@ CREATE TABLE possible_matches (
     PRIMARY KEY (student, other)
 );
 
--- One upload. Its files lie in uploads/DIGEST/.
+-- One upload. Its files lie in kept-uploads/.
 CREATE TABLE attempts (
     id INTEGER PRIMARY KEY,
     seen INTEGER NOT NULL,  -- its place in the order in which we saw them
@@ -110,6 +110,7 @@ CREATE TABLE attempts (
     lms_score REAL,
     lms_status TEXT NOT NULL DEFAULT '',
     feedback_path TEXT NOT NULL DEFAULT '',  -- where the LMS wants its page in a zip
+    awaits_regrade INTEGER NOT NULL DEFAULT 0,  -- a run that changed the tests has not reached it
     status TEXT NOT NULL DEFAULT 'grader_error',  -- this and the rest repeat its result
     tests TEXT NOT NULL DEFAULT '',
     untouched INTEGER NOT NULL DEFAULT 0,

@@ -48,7 +48,8 @@ def spend_slip_days(records: Sequence[Record]) -> list[TermStudent]:
         with record.transaction():
             record.run("DELETE FROM slip_days")
             present = timelines(record)
-            places = _find(everyone, [timeline.student for timeline in present])
+            places, doubts = _find(everyone, [timeline.student for timeline in present])
+            waits_for |= doubts
             for timeline, place in zip(present, places, strict=True):
                 student = everyone[place]
                 available = timeline.policy.slip_days - sum(student.spent.values())
@@ -97,15 +98,20 @@ def _is_lateness_unknown(timeline: Timeline) -> bool:
     return timeline.uses_slip_days and (timeline.days_at_stake is None or bool(lacks_work))
 
 
-def _find(everyone: list[TermStudent], students: list[Student]) -> list[int]:
-    """Return each student's place in `everyone`, to which those who match nobody are added."""
+def _find(everyone: list[TermStudent], students: list[Student]) -> tuple[list[int], dict[int, str]]:
+    """Return each student's place in `everyone`, to which those who match nobody are added.
+
+    Also return, by place, an earlier unit in which an added student may have spent slip days.
+    """
     people = [_across_units(student.person) for student in students]
-    pairs = match(people, [each.person for each in everyone]).pairs
-    places = []
+    found = match(people, [each.person for each in everyone])
+    pairs, places, doubts = found.pairs, [], {}
     for position, (student, person) in enumerate(zip(students, people, strict=True)):
         if position not in pairs:
             everyone.append(TermStudent(person))
         places.append(pairs.get(position, len(everyone) - 1))
+        for other in found.uncertain.get(position, ()):
+            doubts |= {places[-1]: unit for unit, days in everyone[other].spent.items() if days}
         known = everyone[places[-1]]
         known.person = replace(
             known.person,
@@ -113,7 +119,7 @@ def _find(everyone: list[TermStudent], students: list[Student]) -> list[int]:
             ids=known.person.ids | person.ids,
         )
         known.section = student.section or known.section
-    return places
+    return places, doubts
 
 
 def _across_units(person: Person) -> Person:

@@ -186,8 +186,8 @@ class StudentGrade:
         attempt = self.attempt
         if attempt is None:
             return
-        if attempt.status is Status.GRADER_ERROR:
-            if self.code is None:
+        if attempt.status is Status.GRADER_ERROR or attempt.awaits_regrade:
+            if self.code is None or (attempt.awaits_regrade and "score" not in self.overrides):
                 yield Hold(HoldKind.NOT_GRADED, attempt.problem, attempt.id)
             return
         lacking = [n for n in self.outline.questions if self.code is None and n not in self.scores]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.runner.upload import is_clutter, upload_digest
 
-FOLDER = "uploads"
+FOLDER = "kept-uploads"
 
 
 def keep_upload(folder: Path, upload: Path) -> str:

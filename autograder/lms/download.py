@@ -19,7 +19,7 @@ LAYOUTS = tuple(SYSTEMS)
 # An entry's folder of results lies beside these, and so cannot have one of their names.
 RESERVED_NAMES = {
     *("class.sqlite", "class.sqlite-journal", "backups", "gradebook.csv", "gradebook-previous.csv"),
-    *("report.html", "similarity.csv", "feedback", "feedback.zip", "uploads"),
+    *("report.html", "similarity.csv", "feedback", "feedback.zip", "kept-uploads"),
 }
 
 

@@ -13,7 +13,7 @@ _NOTES = ("group_members", "submitted", "export_status", "status", "upload")
 
 def take_typed_cells(record: Record, student: int, cells: Row) -> Row:
     """Store a student's corrected identity and typed lateness, and return their own cells."""
-    own = {}
+    own: Row = {}
     for column, text in cells.items():
         if column in IDENTITY:
             record.update("students", student, **{f"typed_{column}": text})

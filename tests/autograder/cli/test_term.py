@@ -115,3 +115,11 @@ def test_students_are_followed_though_moodle_numbers_them_anew(term):
             outline, time = replace(OUTLINE, unit=unit), late_by(7 * week + 2 * place)
             hand_in(term.records[unit], who, outline=outline, submitted=time)
     assert term.run() == [["10", "10", "10"], ["10", "9", "8"]]
+
+
+def test_a_student_who_may_have_spent_days_under_another_row_is_held(term):
+    term.hand_in(ANN, 2)
+    outline, twin = replace(OUTLINE, unit="lab4"), Person("Ann Lee", email="other@example.org")
+    hand_in(term.records["lab4"], twin, outline=outline, submitted=late_by(9))
+    term.run(["lab6", "lab4"])
+    assert held(term.records["lab4"]) == {"Ann Lee": [HoldKind.EARLIER_LATENESS]}

@@ -201,3 +201,12 @@ def test_a_release_covers_only_the_work_that_staff_saw(record):
     assert totals(record) == [4]
     hand_in(record, ANN, NEW, tagged_late=True)
     assert totals(record) == [None]
+
+
+def test_a_typed_lateness_that_put_an_attempt_out_can_be_corrected(record):
+    set_policy(record)
+    hand_in(record, ANN, OLD, tagged_late=False)
+    hand_in(record, ANN, tagged_late=True)
+    for days, total in [(20, 4), (2, 8)]:
+        set_lateness(record, 1, timedelta(days=days))
+        assert totals(record) == [total]

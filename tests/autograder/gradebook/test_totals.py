@@ -13,10 +13,11 @@ from autograder.gradebook.credits import give_credit
 from autograder.gradebook.holds import HoldKind, hold, release
 from autograder.gradebook.movement import begin_run, end_run, preview
 from autograder.gradebook.overrides import set_override
-from autograder.gradebook.results import keep_earlier_points, store_result
+from autograder.gradebook.results import await_regrade, keep_earlier_points, store_result
 from autograder.gradebook.rubric import add_item, rubric
 from autograder.gradebook.totals import grades
 from autograder.gradebook.unit import check_seed, set_outline, set_seed
+from autograder.gradebook.uploads import keep_upload
 from autograder.runner.notes import Note, NoteKind
 from autograder.runner.result import Result, Status
 from tests.support.made_up import (
@@ -235,3 +236,15 @@ def test_a_class_takes_only_its_own_seed_and_unit(record):
         check_seed(record, "another")
     with pytest.raises(FairlabError, match="its own --out"):
         set_outline(record, replace(OUTLINE, unit="lab4"))
+
+
+def test_a_total_is_held_from_a_change_of_the_tests_until_its_regrade(record, tmp_path):
+    (upload := tmp_path / "ann.ipynb").write_text("{}")
+    attempt = hand_in(record, ANN, digest=keep_upload(record.folder, upload))
+    hand_in(record, BOB)  # as from an earlier release, which kept no uploads
+    corrected = replace(OUTLINE, fingerprint="corrected")
+    set_outline(record, corrected)
+    await_regrade(record)
+    assert totals(record) == [None, 10]
+    store_result(record, attempt, result(outline=corrected, gap=0))
+    assert totals(record) == [6, 10]
