@@ -27,6 +27,7 @@ def term(
     """Spend each student's slip days in the order of the due times, and list the term's totals."""
     from autograder.cli.summaries import held_summary, movement_summary, news_summary
     from autograder.files import write_atomically
+    from autograder.gradebook.destinations import check_export_file, refusal
     from autograder.gradebook.movement import log_movements, moved, totals_of
     from autograder.gradebook.rosters import take_course_roster
     from autograder.gradebook.term import in_due_order, spend_slip_days, term_sheet
@@ -38,7 +39,9 @@ def term(
     if not found.is_found:
         raise FairlabError("There is no course.toml here. Run this in the course's folder.")
     folders = list({folder.resolve(): folder for folder in folders}.values())
-    _check_out(out, folders, found)
+    if found.roster and out.resolve() == found.roster.resolve():
+        raise refusal(out, "is the course's roster")
+    check_export_file(out, found.file)
     roster = found.roster and read_roster(found.roster, needs_times=False)
     slip_days = found.settings.late.slip_days
     with ExitStack() as stack:
@@ -60,14 +63,6 @@ def term(
             lines = movement_summary(movements) + held_summary(record.folder, everyone)
             tell([f"{unit}:", *lines] if lines else [])
     tell([f"Wrote {out}, with {len(students)} students and {len(records)} units."])
-
-
-def _check_out(out: Path, folders: list[Path], course: Course) -> None:
-    """Refuse to write over a file that the term is worked out from."""
-    inputs = [path.resolve() for path in (course.file, course.roster) if path]
-    place = out.resolve()
-    if place in inputs or any(place.is_relative_to(folder.resolve()) for folder in folders):
-        raise FairlabError(f"--out must be a file of its own, outside the class folders: {out}")
 
 
 def _require_due_units(course: Course, records: list["Record"]) -> None:

@@ -111,7 +111,8 @@ def _find(everyone: list[TermStudent], students: list[Student]) -> tuple[list[in
             everyone.append(TermStudent(person))
         places.append(pairs.get(position, len(everyone) - 1))
         for other in found.uncertain.get(position, ()):
-            doubts |= {places[-1]: unit for unit, days in everyone[other].spent.items() if days}
+            if units := [unit for unit, days in everyone[other].spent.items() if days]:
+                doubts[places[-1]] = units[0]
         known = everyone[places[-1]]
         known.person = replace(
             known.person,

@@ -103,7 +103,7 @@ def test_the_course_roster_reaches_every_unit(term):
     settings.write_text('roster = "roster.csv"\n' + settings.read_text())
     assert term.run() == [["10", "10", "10"]]
     for out in ("roster.csv", "lab4/gradebook.csv"):
-        with pytest.raises(FairlabError, match="a file of its own"):
+        with pytest.raises(FairlabError, match="Give --out another name"):
             command("term", term.folder / "lab4", "--out", term.folder / out, "--course", settings)
 
 
