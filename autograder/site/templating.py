@@ -3,7 +3,7 @@
 import hashlib
 import re
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -81,10 +81,10 @@ def _environment(offline: bool) -> Environment:
         held_by_kind=held.held_by_kind,
         evidence_of=held.evidence_of,
         release_label=held.release_label,
-        comment=rendering.comment,
+        comment=lru_cache(1_000)(rendering.comment),  # many students have the same
         part=rendering.part,
         markdown=rendering.markdown,
-        inline=rendering.inline,
+        inline=lru_cache(1_000)(rendering.inline),
         code=rendering.code,
         written_answer=rendering.written_answer,
     )
