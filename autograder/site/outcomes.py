@@ -91,11 +91,11 @@ class QuestionOutcomes:
 
     @property
     def by_general_cause(self) -> list[AnswerGroup]:
-        """Return a group for each general cause, such as a wrong shape, whatever lies behind it."""
+        """Return a group for each general cause, such as a wrong shape, of unlike answers."""
         return [
             AnswerGroup(f"cause:{name}", mistake_title(name), "", self.item, found)
             for name, found in self._by_cause
-            if name not in self.known and name != LOCATED
+            if name not in self.known and name != LOCATED and len(set(map(_behaviour, found))) > 1
         ]
 
     @property
@@ -104,7 +104,7 @@ class QuestionOutcomes:
         alike = defaultdict(list)
         for each in self.in_state(*_RAN_AND_FAILED):
             if not any(mistake.name in self.known for mistake in each.result.mistakes):
-                alike[each.result.staff.behaviour or f"attempt {each.attempt}"].append(each)
+                alike[_behaviour(each)].append(each)
         return [
             AnswerGroup(f"behaviour:{key}", *_describe(found[0].result), self.item, found)
             for key, found in sorted(alike.items(), key=lambda pair: -len(pair[1]))
@@ -149,8 +149,12 @@ def common_mistakes(questions: dict[str, QuestionOutcomes]) -> list[AnswerGroup]
 
 
 def mistake_title(name: str) -> str:
-    """Return the words for a general cause, or else a known mistake's name as words."""
+    """Return the name of a known mistake or a general cause as words."""
     return name.replace("_", " ").capitalize()
+
+
+def _behaviour(outcome: Outcome) -> str:
+    return outcome.result.staff.behaviour or f"attempt {outcome.attempt}"
 
 
 def _describe(result: QuestionResult) -> tuple[str, str]:
@@ -160,5 +164,4 @@ def _describe(result: QuestionResult) -> tuple[str, str]:
     case = result.staff.failed_case
     if case is None:
         return title, ""
-    claim = f", where it is not true that {case.claim}" if case.claim else ""
-    return title, f"It first fails the hidden case “{case.name}”{claim}."
+    return title, f"The first check that fails: {case.claim or 'the result'} (case: {case.name})."

@@ -22,4 +22,6 @@ def code(source: str, marked: Collection[int] = ()) -> Markup:
         Markup("<mark>{}</mark>").format(line) if number in marked else line
         for number, line in enumerate(lines, 1)
     )
-    return Markup('<pre class="code"><code>{}</code></pre>').format(Markup("\n").join(shown))
+    return Markup('<pre class="code" tabindex="0"><code>{}</code></pre>').format(
+        Markup("\n").join(shown)
+    )

@@ -29,7 +29,7 @@ ACTIVE = (
     "Look <script>document.title = 'ran'</script> <img src=x onerror=\"document.title = 'ran'\"> "
     "![](https://outside.invalid/a.png) [here](javascript:document.title='ran') $x^2$"
 )
-SLIP = 'def gap(values):\n    """The stub says so."""\n    return np.max(values)'
+SLIP = f'def gap(values):\n    """{"The stub says so. " * 12}"""\n    return np.max(values)'
 PROMPT = "**Predict.** Will the gap shrink?"
 ON_TIME = DUE - timedelta(hours=1)
 UNMARKED = {"marked": False, "items": [], "adjustment": 0, "comment": "", "flagged": False}

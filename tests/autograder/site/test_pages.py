@@ -131,8 +131,8 @@ def test_credit_first_shows_whose_totals_it_would_move(ann, folder):
 
 def test_the_highest_credit_counts_and_every_comment_stays(ann, folder):
     shape = (Mistake("wrong_shape", "A scalar?"),)
-    for who in ("S3", "S4"):
-        resubmit(folder, who, changed(unnamed("", "a"), "gap", mistakes=shape))
+    for who, behaviour in (("S3", "a"), ("S4", "a"), ("S5", "b")):
+        resubmit(folder, who, changed(unnamed("", behaviour), "gap", mistakes=shape))
     ann.form("/questions/gap", "group-1")(points="3.5", comment="Nearly.")
     ann.form("/questions/gap", "cause-1")(points="2", comment="Mind the shape.")
     with open_record(folder) as record:
@@ -316,13 +316,13 @@ def test_the_report_lists_every_mistake(tmp_path):
     assert len(set(re.findall(r"Slip \d+", report_of(tmp_path)))) == 40
 
 
-def test_a_students_page_gives_a_mistakes_advice_once(tmp_path):
-    with create_record(tmp_path) as record:
-        hand_in(record, student("Al", 1), result(means=0))
-    page = every_page(Browser(create_app(tmp_path, TOKEN)))["/students/1"]
-    reasons = " ".join(re.findall(r'(?s)<p class="reason.*?</p>', page))
-    assert reasons.count("What makes it a mean?") == 1
-    assert "Hidden checks that failed: its values." in reasons
+def test_a_students_page_gives_advice_once_and_a_traceback_in_fixed_width(ann, folder):
+    advice, traceback = "What makes it a mean?", "Failed: it runs\n  x = y\n      ^"
+    report = f"means: 0 of 1\n{traceback}\n{advice}"
+    resubmit(folder, "S1", changed(result(means=0), "means", public_message=report))
+    page = ann.get(page_of(folder, "S1"))
+    assert page.count(advice) == 1
+    assert re.search(f"<pre[^>]*><code>{re.escape(traceback)}", page)
 
 
 def test_code_in_a_message_is_set_as_code():
