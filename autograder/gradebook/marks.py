@@ -126,14 +126,6 @@ def content_of(record: Record, answer: Answer) -> WrittenAnswer:
     return WrittenAnswer.from_json(answer.question, json.loads(row["json"]))
 
 
-def texts_of(record: Record, question: str) -> dict[int, str]:
-    """Return the words of the answer to a question in each attempt that counts, by attempt."""
-    counting = set(counting_attempts(record).values())
-    query = "SELECT attempt, text FROM attempt_answers JOIN contents USING (answer)"
-    rows = record.rows(f"{query} WHERE question = ?", question)
-    return {attempt: text for attempt, text in rows if attempt in counting}
-
-
 def texts_by_digest(record: Record, question: str) -> dict[str, str]:
     """Return the words of each distinct answer that any attempt has given to a question."""
     query = "SELECT digest, text FROM answers JOIN contents ON answer = id WHERE question = ?"

@@ -64,7 +64,8 @@ class _Answers:
 
     def to(self, question: MarkingProgress) -> list[tuple[list[StudentGrade], Answer, Markup]]:
         """Return each distinct answer once, with the grades of all who gave it, blank ones last."""
-        alike, first = defaultdict(list), {}
+        alike = defaultdict(list)
+        first: dict[str, Answer] = {}
         for grade, answer in zip(question.grades, question.answers, strict=True):
             alike[answer.digest].append(grade)
             first.setdefault(answer.digest, answer)

@@ -138,6 +138,10 @@ def require_unchanged(seen: str, current: object, what: str) -> None:
 
 def page(template: str, **values: Any) -> str:
     """Render a page of the site, with what its header shows."""
-    header = {"marker": marker(), "section": section(), "section_names": all_sections(record())}
-    about = {"outline": record().outline, "folder": record().folder}
+    header: Json = {
+        "marker": marker(),
+        "section": section(),
+        "section_names": all_sections(record()),
+    }
+    about: Json = {"outline": record().outline, "folder": record().folder}
     return render(template, **header, **about, **values)

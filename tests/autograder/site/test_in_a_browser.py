@@ -21,7 +21,7 @@ def press(page, keys, until):
     """As fast as they can be pressed. `until` is what the mark's heading comes to say."""
     for key in keys.split():
         page.keyboard.press(key)
-    expect(page.locator(".panel > header")).to_have_text(until)
+    expect(page.locator(".panel > header")).to_have_text(f"{until} Adjust by P")
 
 
 def on_screen(page, folder):
@@ -131,6 +131,18 @@ def test_a_conflict_asks_which_mark_to_keep(page, folder, bo, button, points):
     page.get_by_role("button", name=button).click()
     expect(page.locator(".panel > header")).to_have_text(re.compile(rf"{points} / 5\s*(✓|Marked)"))
     assert grade(folder, "S5").points["why"] == grade(folder, "S6").points["why"] == points
+
+
+def test_a_mark_waits_for_a_rubric_that_someone_changed_and_for_a_new_token(page, site, folder, bo):
+    bo.post("/mark/why/rubric", **bo.open()["rubric"][0] | {"points": 1})
+    page.keyboard.press("1")
+    page.get_by_role("button", name="My mark stands").click()
+    press(page, "", "1 / 5 ✓ Saved")
+    page.context.clear_cookies(name=re.compile("fairlab-[0-9a-f]{8}"))
+    press(page, "2", "1 / 5 Not saved")
+    page.request.get(f"{site}/rendered.css?token={TOKEN}")
+    press(page, "", "3 / 5 ✓ Saved")
+    assert grade(folder, "S5").points["why"] == 3
 
 
 def test_ticks_replace_a_typed_mark_and_a_link_opens_its_answer(page, folder):
