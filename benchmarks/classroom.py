@@ -179,6 +179,7 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        run([BIN / "fairlab", "init", "."], folder)
         run([BIN / "fairlab", "build", "hw3"], folder)
         wrong = wrong_answers(folder)
         for size in [CLASS] if options.no_growth else [CLASS, SMALL_CLASS, LARGE_CLASS]:

@@ -26,6 +26,7 @@ class HoldKind(StrEnum):
     POSSIBLE_MATCH = "possible_match"  # they may be the same student as one of `others`
     NOT_ON_ROSTER = "not_on_roster"  # the work may be that of one of `others`, who have none
     UNCLAIMED_WORK = "unclaimed_work"  # they have no work, and that of `others` may be theirs
+    UNKNOWN_GROUP = "unknown_group"  # they have no work, and that of `others` may be a group's
     GROUP_WORK = "group_work"  # they have no work, and `others` of their group have several
 
 
@@ -80,6 +81,7 @@ def class_holds(record: Record) -> dict[int, list[Hold]]:
     for student, reason in record.rows("SELECT student, reason FROM staff_holds ORDER BY rowid"):
         found[student].append(Hold(HoldKind.BY_STAFF, reason))
     doubts = [*_possible_matches(record), *_unclaimed_work(record), *_group_work(record)]
+    doubts += _unknown_groups(record)
     named = all_students(record, only={other for _, _, others in doubts for other in others})
     students = {student.id: student for student in named}
     for student, kind, others in doubts:
@@ -186,3 +188,14 @@ def _group_work(record: Record) -> Iterator[_Doubt]:
     for student, group, has_work in members:
         if not has_work and with_work[group]:
             yield student, HoldKind.GROUP_WORK, with_work[group]
+
+
+def _unknown_groups(record: Record) -> Iterator[_Doubt]:
+    """Find those with no work and no group, if an upload has the name of a group on no roster."""
+    ungrouped = "FROM students WHERE group_name = '' AND NOT dropped"
+    uploaders = record.rows(
+        f"SELECT id {ungrouped} AND may_stand_for_group AND id IN ({_WITH_WORK})"
+    )
+    query = f"SELECT id {ungrouped} AND handed_in IS NOT 0 AND id NOT IN ({_WITH_WORK})"
+    for (student,) in record.rows(query) if uploaders else ():
+        yield student, HoldKind.UNKNOWN_GROUP, [row["id"] for row in uploaders[:_MAX_NAMED]]

@@ -13,7 +13,7 @@ from autograder.gradebook.groups import share_with_groups
 from autograder.gradebook.overrides import remove_placeholders
 from autograder.gradebook.results import share_equal_answers
 from autograder.gradebook.students import IDENTITY, Student, all_students, get_student
-from autograder.lms.matching import Id, IdKind, Person, match
+from autograder.lms.matching import Id, IdKind, Person, match, may_be_one_name
 
 _WITH_A_STUDENT = ("overrides", "adjustments", "extensions", "staff_holds", "history")
 
@@ -94,7 +94,7 @@ def follow_enrolment(record: Record) -> None:
     remove_placeholders(record)
 
 
-def add_ids(record: Record, student: int, person: Person, from_roster: bool) -> None:
+def _add_ids(record: Record, student: int, person: Person, from_roster: bool) -> None:
     """Remember each id and email of `person` as the student's."""
     ids = {*person.ids, Id(IdKind.EMAIL, person.email)}
     if all(each.value != person.student_id for each in ids):
@@ -134,7 +134,10 @@ def _describe(
         del details["name"]
     if details := {name: storable(text) for name, text in details.items() if text}:
         record.update("students", student, **details)
-    add_ids(record, student, person, from_roster)
+    # Canvas gives a group's upload the group's name, and one member's id.
+    if old and person.ids_of(IdKind.CANVAS) and not may_be_one_name(old.person, person):
+        record.update("students", student, may_stand_for_group=True)
+    _add_ids(record, student, person, from_roster)
 
 
 def _has_uploaded(record: Record, student: int) -> bool:

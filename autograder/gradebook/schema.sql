@@ -60,6 +60,7 @@ CREATE TABLE students (
     extra_days REAL NOT NULL DEFAULT 0,  -- standing, from a roster
     group_name TEXT NOT NULL DEFAULT '',
     group_may_be_section INTEGER NOT NULL DEFAULT 0,  -- as Moodle's groups may
+    may_stand_for_group INTEGER NOT NULL DEFAULT 0,  -- their Canvas id came with another name
     on_roster INTEGER NOT NULL DEFAULT 0,
     on_course_roster INTEGER NOT NULL DEFAULT 0,
     dropped INTEGER NOT NULL DEFAULT 0,

@@ -18,6 +18,8 @@ def keep_upload(folder: Path, upload: Path) -> str:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
         _copy(upload.resolve(), draft / upload.name)
+        if not (draft / upload.name).exists():  # as a link to nothing: it is then refused
+            (draft / upload.name).mkdir()
         shutil.rmtree(_place(folder, digest), ignore_errors=True)
         draft.rename(_place(folder, digest))
     return digest
@@ -42,7 +44,7 @@ def _copy(source: Path, target: Path) -> None:
         for inner in source.iterdir():
             if not is_clutter(inner.name):
                 _copy(inner, target / inner.name)
-    elif source.is_file() and os.access(source, os.R_OK):
+    elif source.is_file():
         shutil.copyfile(source, target)
         status = source.stat()
         os.utime(target, (status.st_atime, status.st_mtime))

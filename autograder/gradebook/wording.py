@@ -24,6 +24,7 @@ _REASONS = {
     HoldKind.POSSIBLE_MATCH: "This may be the same student as {others}.",
     HoldKind.NOT_ON_ROSTER: "The upload matches nobody on the roster. It may be from {others}.",
     HoldKind.UNCLAIMED_WORK: "They have no work, but the upload of {others} may be theirs.",
+    HoldKind.UNKNOWN_GROUP: "They have no work, but the upload of {others} may be a group's.",
     HoldKind.GROUP_WORK: "They have no work, but in their group {others} has.",
 }
 _GRADE_AGAIN = "fairlab grade-class {unit} DOWNLOAD --out {folder}"
@@ -42,6 +43,7 @@ _COMMANDS = {
     HoldKind.POSSIBLE_MATCH: f"fairlab match {{folder}} {{student}} {{other}}, or {_RELEASE}",
     HoldKind.NOT_ON_ROSTER: f"fairlab match {{folder}} {{student}} STUDENT, or {_RELEASE}",
     HoldKind.UNCLAIMED_WORK: f"fairlab match {{folder}} {{other}} {{student}}, or {_RELEASE}",
+    HoldKind.UNKNOWN_GROUP: f"fairlab gradebook {{folder}} --roster GROUPS, or {_RELEASE}",
     HoldKind.GROUP_WORK: f"fairlab choose {{folder}} {{student}} --attempt N, or {_RELEASE}",
 }
 _NOTICES = {

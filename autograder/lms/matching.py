@@ -108,7 +108,7 @@ def match(first: Sequence[Person], second: Sequence[Person]) -> Matches:
     named_first, named_second = {i for i, _ in namesakes}, {j for _, j in namesakes}
 
     def is_same_by_id(i: int, j: int) -> bool:
-        if _may_be_one_name(first[i], second[j]):
+        if may_be_one_name(first[i], second[j]):
             return True
         # Students mistype their ids, so one does not count against a name that is someone else's.
         has_namesake = i in named_first or j in named_second
@@ -209,7 +209,7 @@ def _differ(one: Person, other: Person) -> bool:
     return False
 
 
-def _may_be_one_name(one: Person, other: Person) -> bool:
+def may_be_one_name(one: Person, other: Person) -> bool:
     """Return True if their names share a word, or either has no name to compare."""
     if _is_nameless(one) or _is_nameless(other):
         return True

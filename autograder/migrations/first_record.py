@@ -13,7 +13,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from autograder.errors import FairlabError
-from autograder.gradebook.database import NoRecord, Record
+from autograder.gradebook.database import NoRecord, Record, time_of
 from autograder.gradebook.holds import hold
 from autograder.gradebook.late import change_late_policy, late_policy, set_course_policy
 from autograder.gradebook.marks import answers_in
@@ -165,15 +165,15 @@ class _Conversion:
             added.append(self._add_earlier(row, digest=digest, **details))
         return added
 
-    def _add_earlier(self, row: sqlite3.Row, **columns: object) -> int:
+    def _add_earlier(self, row: sqlite3.Row, submitted: str | None, **columns: object) -> int:
         """Add an attempt before the submission's own. If it would count, the total is held."""
-        fixed = {"key": row["key"], "seen": -1, "problem": _NO_COPY, "time_is_from_roster": True}
-        if not columns.get("digest"):  # with its time, it could outrank the one that counted
-            columns |= {
-                "submitted": None,
-                "label": f"{columns['label']} {columns['submitted'] or ''}",
-            }
-        number = self.new.put("attempts", **fixed, **columns)
+        clock = late_policy(self.new).on_course_clock
+        time, own_time = time_of(submitted), time_of(row["submitted"])
+        if time and own_time and clock(time) < clock(own_time):  # or it would be the latest
+            columns |= {"submitted": submitted}
+        has_own_time = self._source(row).get("has_time")
+        columns |= {"key": row["key"], "problem": _NO_COPY, "time_is_from_roster": not has_own_time}
+        number = self.new.put("attempts", seen=-1, **columns)
         self._share(number, row)
         return number
 

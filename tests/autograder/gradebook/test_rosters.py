@@ -212,3 +212,12 @@ def test_a_mark_reaches_the_same_answer_in_an_upload_that_is_matched_later(recor
     hand_in(record, Person("final"))
     join_students(record, number(record, "final"), number(record, "1"))
     assert totals(record) == [15]
+
+
+def test_a_groups_upload_under_one_members_canvas_id_holds_those_with_none(record):
+    ann, bob = (replace(p, ids=frozenset({Id(IdKind.CANVAS, p.student_id)})) for p in (ANN, BOB))
+    take(record, ann, bob, lms="canvas")
+    hand_in(record, replace(ann, name="teama", email=""), layout="canvas")
+    assert held(record) == {"Bob Ray": [HoldKind.UNKNOWN_GROUP]}
+    groups(record, "Team A", "Team A", "")
+    assert totals(record) == [10, 10, 0]
