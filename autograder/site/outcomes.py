@@ -23,7 +23,7 @@ _RAN_AND_FAILED = {
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class StudentOutcome:
     """One student's answer to one code question."""
 
     grade: StudentGrade
@@ -43,7 +43,7 @@ class AnswerGroup:
     title: str
     description: str
     item: Item
-    outcomes: list[Outcome]
+    outcomes: list[StudentOutcome]
 
     @cached_property
     def example(self) -> QuestionResult:
@@ -56,7 +56,7 @@ class AnswerGroup:
         return points_for(self.item, [each.grade for each in self.outcomes])
 
     @cached_property
-    def credits(self) -> dict[Credit, list[Outcome]]:
+    def credits(self) -> dict[Credit, list[StudentOutcome]]:
         """Return each credit that any of them has, from any group, with those who have it."""
         holders = defaultdict(list)
         for each in self.outcomes:
@@ -71,13 +71,13 @@ class QuestionOutcomes:
 
     item: Item
     known: dict[str, str]  # the feedback on each of the question's known mistakes, by its name
-    outcomes: list[Outcome]
+    outcomes: list[StudentOutcome]
 
     @property
     def points(self) -> Spread:
         return points_for(self.item, [each.grade for each in self.outcomes])
 
-    def in_state(self, *states: str) -> list[Outcome]:
+    def in_state(self, *states: str) -> list[StudentOutcome]:
         return [each for each in self.outcomes if each.result.state in states]
 
     @property
@@ -111,7 +111,7 @@ class QuestionOutcomes:
         ]
 
     @cached_property
-    def _by_cause(self) -> list[tuple[str, list[Outcome]]]:
+    def _by_cause(self) -> list[tuple[str, list[StudentOutcome]]]:
         found = defaultdict(list)
         for each in self.outcomes:
             for name in dict.fromkeys(mistake.name for mistake in each.result.mistakes):
@@ -135,7 +135,7 @@ def outcomes_of(
     for grade, attempt in graded:
         for name, result in results[attempt].items():
             if name in found and name in grade.scores:
-                found[name].outcomes.append(Outcome(grade, attempt, result))
+                found[name].outcomes.append(StudentOutcome(grade, attempt, result))
     return found
 
 
@@ -153,7 +153,7 @@ def mistake_title(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _behaviour(outcome: Outcome) -> str:
+def _behaviour(outcome: StudentOutcome) -> str:
     return outcome.result.staff.behaviour or f"attempt {outcome.attempt}"
 
 
