@@ -8,7 +8,7 @@ from dataclasses import replace
 from autograder.errors import FairlabError
 from autograder.gradebook.checks import checked_text, storable
 from autograder.gradebook.counting import timeline_of
-from autograder.gradebook.database import Record
+from autograder.gradebook.database import Record, among
 from autograder.gradebook.groups import share_with_groups
 from autograder.gradebook.overrides import remove_placeholders
 from autograder.gradebook.results import share_equal_answers
@@ -22,10 +22,25 @@ def enrol(record: Record, people: Sequence[Person], from_roster: bool) -> list[i
     """Return each person's student, who is new if they match nobody for certain."""
     keys = _keys(people)
     known = dict(map(tuple, record.rows("SELECT person, student FROM known_people")))
-    if known.keys() >= set(keys):
-        return [known[key] for key in keys]
+    if not known.keys() >= set(keys):
+        _match_new(record, dict(zip(keys, people, strict=True)), known, from_roster)
+    numbers = [known[key] for key in keys]
+    # Two rows of one roster, or with their own ids in one download, are two students.
+    apart = {
+        n for n, person in zip(numbers, people, strict=True) if from_roster or person.student_id
+    }
+    record.run(
+        f"DELETE FROM possible_matches WHERE {among('student', apart)} AND {among('other', apart)}"
+    )
+    return numbers
+
+
+def _match_new(
+    record: Record, distinct: dict[str, Person], known: dict[str, int], from_roster: bool
+) -> None:
+    """Add to `known` the student of each person of `distinct` whose key it lacks."""
     students = {student.id: student for student in all_students(record, with_dropped=True)}
-    numbers, distinct = list(students), dict(zip(keys, people, strict=True))
+    numbers = list(students)
     found = match(list(distinct.values()), [student.person for student in students.values()])
     for position, (key, person) in enumerate(distinct.items()):
         if key in known:
@@ -36,7 +51,6 @@ def enrol(record: Record, people: Sequence[Person], from_roster: bool) -> list[i
         record.put("known_people", person=key, student=known[key], from_roster=from_roster)
         for other in found.uncertain.get(position, ()):
             record.put("possible_matches", student=known[key], other=numbers[other])
-    return [known[key] for key in keys]
 
 
 def join_students(record: Record, source: int, target: int) -> int:

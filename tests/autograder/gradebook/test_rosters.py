@@ -221,3 +221,12 @@ def test_a_groups_upload_under_one_members_canvas_id_holds_those_with_none(recor
     assert held(record) == {"Bob Ray": [HoldKind.UNKNOWN_GROUP]}
     groups(record, "Team A", "Team A", "")
     assert totals(record) == [10, 10, 0]
+
+
+def test_a_roster_that_lists_two_namesakes_tells_them_apart(record):
+    namesake = Person("Ann Lee", "5", "another@example.org")
+    hand_in(record, ANN)
+    hand_in(record, namesake)
+    assert totals(record) == [None, None]
+    take(record, ANN, namesake)
+    assert totals(record) == [10, 10]
