@@ -33,6 +33,7 @@ $(READY): pyproject.toml $(LOCK)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 
 quick: lint

@@ -1,4 +1,7 @@
-"""Imports run one way, are declared, and load the heavy libraries only where they are used."""
+"""Imports are declared, and load the heavy libraries only where they are used.
+
+Their direction is held by import-linter, from pyproject.toml.
+"""
 
 import ast
 import re
@@ -13,23 +16,6 @@ import tomli
 from autograder.build.imports import imported
 from tests.support.course import ROOT, UNITS, unzip
 
-SCIENCE = [f"shared.{p}" for p in ("data", "embeddings", "metrics", "mitigation", "plots")]
-CHECKING = [f"shared.{p}" for p in ("desk", "execution", "feedback", "hints", "notebook")]
-COURSE = ["autograder.course", "autograder.errors", "autograder.settings"]
-# Data goes one way through these stages. Each may import the ones before it.
-STAGES = ["autograder.units", "autograder.vectors", "autograder.build", "autograder.audit"]
-STAGES += ["autograder.classroom", "autograder.site"]
-MAY_IMPORT = {
-    **dict.fromkeys(SCIENCE, SCIENCE),
-    **dict.fromkeys(CHECKING, CHECKING),
-    "solutions": ["shared", "solutions"],
-    "autograder.questions": ["shared", "solutions", "autograder.units", "autograder.questions"],
-    "autograder.runner": [*CHECKING, "autograder.runner"],
-    **{
-        stage: ["shared", *COURSE, *STAGES[: number + 1], *["autograder.runner"] * (number > 1)]
-        for number, stage in enumerate(STAGES)
-    },
-}
 OURS = ("shared", "solutions", "autograder", "benchmarks", "tests")
 
 
@@ -44,22 +30,6 @@ def imports_in(package):
         for file in files
         for name in imported(ast.parse((ROOT / file).read_bytes()), file.parts[:-1])
     ]
-
-
-def is_within(name, packages):
-    return any(f"{name}.".startswith(f"{package}.") for package in packages)
-
-
-@pytest.mark.parametrize("package", MAY_IMPORT)
-def test_imports_run_one_way(package):
-    ours = [(f, name) for f, name in imports_in(package) if is_within(name, OURS) and "." in name]
-    assert [(file, name) for file, name in ours if not is_within(name, MAY_IMPORT[package])] == []
-
-
-def test_every_package_has_its_place():
-    folders = [*ROOT.glob("shared/*/__init__.py"), *ROOT.glob("autograder/*/__init__.py")]
-    packages = {".".join(path.parent.relative_to(ROOT).parts) for path in folders}
-    assert packages - MAY_IMPORT.keys() - {"autograder.commands"} == set()
 
 
 def test_every_library_that_the_product_imports_is_declared():

@@ -102,7 +102,7 @@ def _run(source: str, namespace: dict[str, Any]) -> None:
         exec(source, namespace)
     else:
         if (value := eval(expression, namespace)) is not None:
-            print(repr(value))
+            print(repr(value))  # noqa: T201  (doctest reads it)
 
 
 def _examples(unit: Unit) -> Iterator[tuple[str, doctest.Example]]:
