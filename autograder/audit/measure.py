@@ -4,12 +4,14 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from autograder.audit.investigation import audit_investigation, problems_in
 from autograder.audit.mutants import Mutant, mutants
 from autograder.audit.problems import AuditProblem, ProblemKind
 from autograder.audit.trivial import trivial_answers
 from autograder.build.draws import hidden_cases
+from autograder.build.guessing import GuessShares
 from autograder.build.record import record_public, record_reference
-from autograder.units import Mistake, Question
+from autograder.units import Investigation, Mistake, Question
 from autograder.units.unit import Unit
 from shared.feedback.case_verdict import judge_case
 from shared.feedback.cases import CaseSet, RecordedMistake
@@ -48,6 +50,7 @@ class QuestionAudit:
     right: Tally = field(default_factory=Tally)
     trivial: Tally = field(default_factory=Tally)
     problems: list[AuditProblem] = field(default_factory=list)
+    guesses: GuessShares | None = None  # of an investigation, which has no tallies
 
     def count(self, tally: Tally, problem: AuditProblem | None) -> None:
         """Add one answer to `tally`, as good unless it has a `problem`."""
@@ -58,6 +61,9 @@ class QuestionAudit:
 
 def audit_question(unit: Unit, name: str, seeds: int, located_mutants: int = 0) -> QuestionAudit:
     """Try mistakes, mutants, right answers and trivial ones on the cases of `seeds` terms."""
+    if isinstance(value := unit.values.get(name), Investigation):
+        shares = audit_investigation(unit, value)
+        return QuestionAudit(name, 1, problems=problems_in(shares), guesses=shares)
     question = unit.questions[name]
     public = record_public(unit, question)
     hidden = [_hidden_on(unit, question, unit.course.settings.seed)]

@@ -18,6 +18,10 @@ class ProblemKind(Enum):
     MUTANT_PASSES = "a mutant gets full marks on {detail}: {subject!r}"
     NO_SUCH_MUTANT = "`equivalent` lists {subject!r}, which is no mutant"
     RIGHT_ANSWER_FAILS = "the right answer {subject} fails {detail}"
+    GUESS_PAYS = (
+        "{subject} earns on average {detail}. Plant more kinds of truth, or chain the parts with "
+        "`needs`"
+    )
     TRIVIAL_ANSWER_EARNS = "{subject} earns points on {detail}"
 
 

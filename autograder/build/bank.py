@@ -59,8 +59,10 @@ def draw_bank(question: Investigation, unit: str, seed: str) -> Bank:
                     "effects, widen the tolerances, or mend the reference.",
                 )
             continue
-        if code in bank.codes:
-            _fail(question, "draws one data set twice. Draw the data from the `rng` that it gets.")
+        if code in bank.codes:  # by chance, two data sets may have one code
+            if number > 2 * question.datasets:
+                _fail(question, "keeps drawing the same data. Draw it from the `rng` that it gets.")
+            continue
         bank.arrays.append(arrays)
         bank.codes.append(code)
         bank.truths.append(truth)

@@ -12,9 +12,10 @@ from autograder.build.draws import public_name
 from autograder.build.fingerprints import OtherFiles, answers_fingerprint
 from autograder.build.output import Files
 from autograder.build.unit_build import UnitBuild
+from autograder.build.value_files import truths_name
 from autograder.course import BUNDLED, Course
 from autograder.errors import FairlabError
-from autograder.units.source import Definition, UnitSource, read_source
+from autograder.units.source import Definition, UnitSource, definitions_in, read_source
 from autograder.units.written import read_written
 
 # Shorter things turn up by chance. Lengths leave out spaces and commas.
@@ -36,7 +37,7 @@ class _Secret:
 def check_for_leaks(build: UnitBuild, files: Files) -> None:
     """Raise an error that names the place, if the student zip's `files` hold a secret."""
     course = build.unit.course
-    secrets = [*_hidden_inputs(build), *_all_answers(course)]
+    secrets = [*_hidden_inputs(build), *_all_answers(course), *_truths(build)]
     if len(course.settings.seed) >= MIN_SEED:
         secrets.append(_Secret(_squeezed(course.settings.seed), "the seed of the course"))
     for name, text in _texts(files):
@@ -50,7 +51,8 @@ def check_for_leaks(build: UnitBuild, files: Files) -> None:
                     place = f"{path}, line {line}"
             raise FairlabError(
                 f"{build.unit.name}'s student zip would leak {secret.origin}. It is in {place}. "
-                "Remove it there, or reword one of the two."
+                "Remove it there, or reword one of the two. To give students a helper, import it "
+                "in a cell that opens with `# %% given=true`."
             )
 
 
@@ -132,6 +134,19 @@ def _statements(function: ast.FunctionDef, lines: list[str]) -> list[tuple[int, 
     while statements and re.match(r"\s*(from|import) ", statements[0][1]):
         statements.pop(0)
     return statements
+
+
+def _truths(build: UnitBuild) -> Iterator[_Secret]:
+    """Yield an investigation's reference and generator, and the sentences that state a truth."""
+    source = build.unit.source
+    for name in source.references:
+        generator = source.root / "autograder" / "questions" / build.unit.name / f"{name}.py"
+        for definition in [*source.own_code(name), *definitions_in(generator)]:
+            yield from _runs(definition, is_bundled=source.root == BUNDLED)
+    for name in build.unit.kept_values:
+        for truth in json.loads(build.truths[truths_name(name)]):
+            if len(text := _squeezed(truth["sentence"])) >= MIN_SENTENCE:
+                yield _Secret(text, f'the truth of `{name}` ("{truth["sentence"][:50]}...")')
 
 
 def _hidden_inputs(build: UnitBuild) -> Iterator[_Secret]:

@@ -12,9 +12,9 @@ from shared.feedback.value_parts import Part, as_typed
 
 SOLUTION_ID = "instructor"
 ABOUT_THE_ID = (
-    "Type your student id or your email address, as your course has it, in the next cell. It picks "
-    "your own data set, and is compared with the name on your upload. A group types one member's. "
-    "Do it before you start: another id gives other data."
+    "Type your student id in the next cell, or your email address if your course uses no ids. A "
+    "group types one member's. It picks your own data set, and is compared with who hands the "
+    "notebook in. Do this before you start: another id gives other data."
 )
 WORK_CELL = "# Investigate here. Add as many cells as you need."
 _WIDTH = 96

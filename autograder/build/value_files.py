@@ -35,23 +35,29 @@ def seeded_files(unit: Unit, other_files: OtherFiles) -> Files:
         if isinstance(question, Value):
             files |= _truths_file(name, [_truth(to_plain(question.answer), question.explanation)])
         else:
-            files |= _cached_bank(unit, question, other_files)
+            files |= bank_files(unit, question, other_files)
     return files
 
 
-def _cached_bank(unit: Unit, question: Investigation, other_files: OtherFiles) -> Files:
+def truths_name(question: str) -> str:
+    """Return the path of a value's truths in the autograder zip."""
+    return f"{CASES_FOLDER}/{question}.hidden.json"
+
+
+def bank_files(unit: Unit, question: Investigation, other_files: OtherFiles) -> Files:
+    """Return the bank and its truths, from the cache if no code that makes them has changed."""
     modules = [f"autograder.questions.{unit.name}.{question.name}", Form.__module__]
     ours = {Path(path).name: Path(path).read_bytes() for path in (__file__, bank.__file__)}
     key = digest_of(inputs_of(unit, modules) | ours, unit.course.settings.seed)
     entry = CacheEntry(unit.name, "bank", key, other_files)
     if (files := entry.load()) is None:
         with other_files.watching():
-            files = _bank_files(unit, question)
+            files = _drawn_files(unit, question)
         entry.store(files)
     return files
 
 
-def _bank_files(unit: Unit, question: Investigation) -> Files:
+def _drawn_files(unit: Unit, question: Investigation) -> Files:
     drawn = bank.draw_bank(question, unit.name, unit.course.settings.seed)
     truths = map(_truth, drawn.truths, drawn.sentences, drawn.codes)
     return {BANK: drawn.to_bytes(), **_truths_file(question.name, list(truths))}
@@ -62,4 +68,4 @@ def _truth(value: Any, sentence: str, code: str | None = None) -> dict[str, Any]
 
 
 def _truths_file(name: str, truths: list[dict[str, Any]]) -> Files:
-    return {f"{CASES_FOLDER}/{name}.hidden.json": json.dumps(truths).encode()}
+    return {truths_name(name): json.dumps(truths).encode()}

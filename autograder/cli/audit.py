@@ -59,11 +59,11 @@ def _audit_unit(course: Course, name: str, seeds: int, only: list[str]) -> list[
     from autograder.units.load import load_unit
 
     unit = load_unit(course, name)
-    for question in set(only) - unit.questions.keys():
+    for question in set(only) - {*unit.questions, *unit.source.references}:
         raise FairlabError(
-            f"{name} has no question `{question}`. {suggestion(question, unit.questions)}"
+            f"{name} has no question `{question}` to audit. {suggestion(question, unit.questions)}"
         )
-    chosen = tqdm(only or list(unit.questions), desc=name, leave=False, disable=None)
+    chosen = tqdm(only or [*unit.questions, *unit.source.references], desc=name, leave=False, disable=None)
     return [audit_question(unit, question, seeds, LOCATED_MUTANTS) for question in chosen]
 
 
@@ -73,10 +73,17 @@ def _print_audits(unit: str, audits: list["QuestionAudit"]) -> None:
     from rich.table import Table
 
     table = Table(unit, *COLUMNS, box=box.MARKDOWN)
-    for each in audits:
+    for each in (each for each in audits if not each.guesses):
         cells = (str(getattr(each, field)) for field in COLUMNS.values())
         table.add_row(each.question, *cells, style="red" if each.problems else None)
-    Console(width=140).print(table)
+    if table.rows:
+        Console(width=140).print(table)
+    for each in audits:
+        if each.guesses:
+            print(
+                f"{each.question}: the best fixed guess earns {each.guesses.guess:.0%}, and a "
+                f"classmate's findings {each.guesses.copied:.0%}."
+            )
     problems = [(each.question, problem) for each in audits for problem in each.problems]
     for question, problem in problems:
         print(f"{question}: {indent(str(problem), '    ').lstrip()}")

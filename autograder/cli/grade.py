@@ -38,6 +38,7 @@ def grade(
     require_fork()
     from autograder.build.current_tests import current_tests
     from autograder.runner import grade as runner
+    from autograder.runner.ids import with_id_compared
     from autograder.runner.result import Status
     from autograder.runner.results_file import printable, summary, write_results
     from autograder.runner.sandbox import Sandbox
@@ -53,7 +54,7 @@ def grade(
             sandbox.start()
             stopped = GraderFault("It was stopped before it had finished.")
             write_results(path, runner.failed(stopped, grading))
-            result = runner.grade(upload, grading, sandbox, locate=locate)
+            result = with_id_compared(runner.grade(upload, grading, sandbox, locate=locate), {})
     write_results(path, result, grading)
     print(printable(summary(result)))
     if result.status is Status.GRADER_ERROR:
@@ -74,6 +75,8 @@ def _details(result: "Result", staff: bool) -> list[str]:
 
 
 def _for_staff(question: "QuestionResult") -> str:
+    if question.published_message:
+        return f"For staff only. {question.name}:\n{indent(question.published_message, '  ')}"
     if (case := question.staff.failed_case) is None:
         return ""
     parts = {

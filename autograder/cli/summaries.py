@@ -17,6 +17,7 @@ from autograder.gradebook.results import MovedScore
 from autograder.gradebook.rosters import News, NewsKind
 from autograder.gradebook.students import all_students
 from autograder.gradebook.totals import MISSING, StudentGrade
+from autograder.gradebook.datasets import count_uncompared
 from autograder.gradebook.unit import UnitChange
 from autograder.gradebook.wording import (
     DEFECTS,
@@ -67,6 +68,13 @@ def class_summary(record: Record, everyone: list[StudentGrade]) -> list[str]:
             f"{g.student.label}: {notice_text(n)}" for g, n in noticed if n.kind is kind
         ]
     lines = titled(lists) + held_summary(folder, everyone, MAX_NAMED)
+    attempts = {grade.attempt.id: grade.attempt for grade in everyone if grade.attempt}
+    groups = {grade.attempt.id: grade.group for grade in everyone if grade.attempt}
+    if uncompared := count_uncompared(record, attempts, groups):
+        lines.append(
+            f"Findings that were scored though their id was compared with nobody's: {uncompared}. "
+            "To compare them, give --roster."
+        )
     looks = len({grade.attempt and grade.attempt.id for grade, _ in noticed})
     lines.append(f"Uploads that need a look: {looks}. See {folder / 'report.html'}")
     if pairs := stored_pairs(record):

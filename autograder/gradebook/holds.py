@@ -18,6 +18,10 @@ class HoldKind(StrEnum):
     NOT_GRADED = "not_graded"  # grading failed or did not finish; detail: the cause, if known
     UNGRADED_QUESTIONS = "ungraded_questions"  # they joined the unit later; detail: their names
     DOUBTFUL_RESULT = "doubtful_result"  # detail: the grader's note
+    OLDER_NOTEBOOK = "older_notebook"  # it lacks a required question; detail: the grader's note
+    OTHER_DATASET = "other_dataset"  # the findings lack their code; detail: the grader's note
+    OTHER_ID = "other_id"  # the id in the notebook is none of the group's; detail: that id
+    SHARED_ID = "shared_id"  # the upload of `others` has the same id; detail: that id
     UNKNOWN_LATENESS = "unknown_lateness"
     NO_DUE_TIME = "no_due_time"
     SLIP_DAYS = "slip_days"  # `fairlab term` has not seen this lateness; detail: the days
@@ -32,6 +36,8 @@ class HoldKind(StrEnum):
 
 # These leave no total to release.
 UNSCORED = {HoldKind.NOT_GRADED, HoldKind.UNGRADED_QUESTIONS}
+# An override of the findings' points settles these.
+ABOUT_FINDINGS = {HoldKind.OTHER_DATASET, HoldKind.OTHER_ID, HoldKind.SHARED_ID}
 # An override of the total does not say whose total it is.
 OUTLAST_OVERRIDE = {HoldKind.BY_STAFF, HoldKind.POSSIBLE_MATCH, HoldKind.NOT_ON_ROSTER}
 

@@ -27,6 +27,7 @@ class Outline:
     mistakes: dict[str, dict[str, str]] = field(default_factory=dict)  # feedback, by their names
     extra_credit: bool = False
     fingerprint: str = ""  # of the tests
+    showing_truth: frozenset[str] = frozenset()  # written questions on the student's data set
 
     @cached_property
     def items(self) -> dict[str, Item]:
@@ -67,11 +68,13 @@ class Outline:
             references=grading.references,
             mistakes={
                 name: {known.name: known.feedback for known in grading.cases(name).mistakes}
-                for name in grading.questions
                 if name not in grading.values
+                else {}
+                for name in grading.questions
             },
             extra_credit=grading.extra_credit,
             fingerprint=grading.fingerprint,
+            showing_truth=frozenset(n for n, r in grading.rubrics.items() if r.get("shows_truth")),
         )
 
     def to_rows(self) -> list[dict[str, Any]]:
@@ -82,6 +85,7 @@ class Outline:
                 **{column: getattr(item, column) for column in _ITEM_COLUMNS},
                 "is_written": name in self.written,
                 "solution": solutions.get(name, ""),
+                "shows_truth": name in self.showing_truth,
                 "rubric": json.dumps(self.rubrics.get(name, [])),
                 "mistakes": json.dumps(self.mistakes.get(name, {})),
             }
@@ -104,6 +108,7 @@ class Outline:
             mistakes={name: json.loads(row["mistakes"]) for name, row in code.items()},
             extra_credit=bool(unit["extra_credit"]),
             fingerprint=unit["fingerprint"],
+            showing_truth=frozenset(name for name, row in written.items() if row["shows_truth"]),
         )
 
 

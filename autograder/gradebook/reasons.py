@@ -77,6 +77,9 @@ def _code_line(grade: StudentGrade, item: Item, result: Result | None) -> Line:
 
 
 def _findings(question: QuestionResult, visibility: str) -> list[str]:
+    if question.is_value:
+        published = "" if visibility == "hidden" else question.published_message
+        return list(filter(None, [question.hidden_message, published]))
     if question.state is State.RIGHT:
         return []
     hidden = [] if visibility == "hidden" else question.hidden_message.splitlines()

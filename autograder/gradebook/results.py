@@ -12,6 +12,7 @@ from autograder.gradebook.checks import storable
 from autograder.gradebook.counting import counting_attempts
 from autograder.gradebook.credits import credits_of
 from autograder.gradebook.database import Record, among
+from autograder.gradebook.datasets import store_dataset
 from autograder.gradebook.marks import answers_in
 from autograder.gradebook.outline import share_of
 from autograder.gradebook.uploads import kept_upload
@@ -60,6 +61,7 @@ def store_result(record: Record, attempt: int, result: Result) -> None:
         if result.status is Status.GRADER_ERROR:
             return
         _store_scores(record, attempt, result)
+        store_dataset(record, attempt, result.dataset)
         if result.status is Status.GRADED:
             given = result.writing.answers
             contents = (given.get(name, WrittenAnswer(name)) for name in record.outline.written)

@@ -35,6 +35,7 @@ CREATE TABLE questions (
     solution TEXT NOT NULL,  -- the reference code, or the model answer
     rubric TEXT NOT NULL,  -- JSON: the unit's own, from which `rubric_items` start
     mistakes TEXT NOT NULL,  -- JSON: the feedback on each known mistake, by its name
+    shows_truth INTEGER NOT NULL DEFAULT 0,  -- its marker sees the student's data set
     PRIMARY KEY (weighting, name)
 );
 
@@ -138,6 +139,18 @@ CREATE TABLE writings (
     other_text TEXT NOT NULL,
     guesses TEXT NOT NULL
 );
+
+-- The data set of each result that has an investigation. runner.result.OwnDataset has the columns.
+CREATE TABLE datasets (
+    attempt INTEGER PRIMARY KEY REFERENCES attempts,
+    student_id TEXT NOT NULL,
+    plain_id TEXT NOT NULL,  -- without case and spaces
+    code TEXT NOT NULL,
+    findings TEXT NOT NULL,
+    has_code INTEGER NOT NULL,
+    planted TEXT NOT NULL
+);
+CREATE INDEX datasets_by_id ON datasets (plain_id);
 
 -- Whose result each KEY/results.json shows.
 CREATE TABLE result_files (key TEXT PRIMARY KEY, attempt INTEGER NOT NULL REFERENCES attempts);

@@ -14,7 +14,9 @@ from autograder.gradebook.adjustments import Adjustment, all_adjustments
 from autograder.gradebook.attempts import Attempt, students_of
 from autograder.gradebook.counting import Lateness, Timeline, timelines
 from autograder.gradebook.database import Record
+from autograder.gradebook.datasets import id_holds
 from autograder.gradebook.holds import (
+    ABOUT_FINDINGS,
     OUTLAST_OVERRIDE,
     Hold,
     HoldKind,
@@ -29,10 +31,15 @@ from autograder.gradebook.overrides import Override, all_overrides, target_of
 from autograder.gradebook.scores import Score, code_scores
 from autograder.gradebook.students import Student, all_students
 from autograder.runner.lateness import LatePolicy
-from autograder.runner.notes import HOLDING
+from autograder.runner.notes import HOLDING, NoteKind
 from autograder.runner.result import Status
+from shared.feedback.datasets import FINDINGS
 
 MISSING = "missing"
+_HOLD_OF_NOTE = {
+    NoteKind.OLDER_NOTEBOOK: HoldKind.OLDER_NOTEBOOK,
+    NoteKind.OTHER_DATASET: HoldKind.OTHER_DATASET,
+}
 
 
 @dataclass(frozen=True)
@@ -162,6 +169,8 @@ class StudentGrade:
         found = [*self.class_holds, *self._grading_holds(), *timeline_holds(self.timeline)]
         if "total" in self.overrides:
             found = [hold for hold in found if hold.kind in OUTLAST_OVERRIDE]
+        if self.overrides.keys() & {"score", target_of(FINDINGS)}:
+            found = [hold for hold in found if hold.kind not in ABOUT_FINDINGS]
         return tuple(hold for hold in found if (hold.kind, hold.evidence) not in self.releases)
 
     @property
@@ -197,7 +206,9 @@ class StudentGrade:
             yield Hold(HoldKind.UNGRADED_QUESTIONS, ", ".join(lacking), attempt.id)
         for note in attempt.notes if "score" not in self.overrides else ():
             if note.kind in HOLDING:
-                yield Hold(HoldKind.DOUBTFUL_RESULT, str(note), attempt.id)
+                yield Hold(
+                    _HOLD_OF_NOTE.get(note.kind, HoldKind.DOUBTFUL_RESULT), str(note), attempt.id
+                )
 
     def _sum(self, questions: Iterable[str]) -> float:
         return round(sum(self.points[name] or 0.0 for name in questions), 2)
@@ -218,6 +229,7 @@ def grades(
         groups = _groups(record, counting, [each.student for each in everyone])
         overrides, adjustments = all_overrides(record, students), all_adjustments(record, students)
         holds, releases = class_holds(record), all_releases(record, students)
+        by_id = id_holds(record, {t.attempt.id: t.attempt for t in everyone if t.attempt}, groups)
         weightings = record.rows("SELECT id FROM weightings WHERE kept")
         kept_outlines = tuple(record.outline_at(number) for (number,) in weightings)
         outline = record.outline
@@ -233,7 +245,7 @@ def grades(
             overrides=overrides[student],
             all_adjustments=tuple(adjustments[student]),
             kept_outlines=kept_outlines,
-            class_holds=tuple(holds[student]),
+            class_holds=(*holds[student], *by_id[attempt]),
             releases=releases[student],
         )
         found.append(grade)

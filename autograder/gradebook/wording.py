@@ -16,6 +16,10 @@ _REASONS = {
     HoldKind.NOT_GRADED: "Grading failed or did not finish. {detail}",
     HoldKind.UNGRADED_QUESTIONS: "The work was graded before the unit had: {detail}.",
     HoldKind.DOUBTFUL_RESULT: "{detail}",
+    HoldKind.OLDER_NOTEBOOK: "{detail}",
+    HoldKind.OTHER_DATASET: "{detail}",
+    HoldKind.OTHER_ID: 'The findings are on the data set for "{detail}", which is no id of theirs.',
+    HoldKind.SHARED_ID: 'The findings are under the id "{detail}", and so are those of {others}.',
     HoldKind.UNKNOWN_LATENESS: "How late the work was is unknown.",
     HoldKind.NO_DUE_TIME: "Late work costs points, but no due time is set.",
     HoldKind.SLIP_DAYS: "The work is late, and slip days have not been worked out for it.",
@@ -30,11 +34,17 @@ _REASONS = {
 _GRADE_AGAIN = "fairlab grade-class {unit} DOWNLOAD --out {folder}"
 _RELEASE = "fairlab release {folder} {student}"
 _TERM = "fairlab term {folder} OTHER_UNITS... --out term.csv"
+_OVERRIDE = "fairlab override {folder} {student} --question findings --points N --reason TEXT"
+_SETTLE_FINDINGS = f"{_OVERRIDE}, or {_RELEASE}"
 _COMMANDS = {
     HoldKind.BY_STAFF: _RELEASE,
     HoldKind.NOT_GRADED: _GRADE_AGAIN,
     HoldKind.UNGRADED_QUESTIONS: _GRADE_AGAIN,
     HoldKind.DOUBTFUL_RESULT: f"{_GRADE_AGAIN}, or {_RELEASE}",
+    HoldKind.OLDER_NOTEBOOK: f"{_GRADE_AGAIN} --autograder RELEASED_ZIP, or {_RELEASE}",
+    HoldKind.OTHER_DATASET: _SETTLE_FINDINGS,
+    HoldKind.OTHER_ID: _SETTLE_FINDINGS,
+    HoldKind.SHARED_ID: _SETTLE_FINDINGS,
     HoldKind.UNKNOWN_LATENESS: "fairlab lateness {folder} {student} --submitted TIME",
     HoldKind.NO_DUE_TIME: "fairlab late {folder} --due TIME",
     HoldKind.SLIP_DAYS: _TERM,

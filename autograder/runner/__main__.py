@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.runner.grade import failed, grade
 from autograder.runner.grading import Grading
+from autograder.runner.ids import with_id_compared
 from autograder.runner.lateness import LatePolicy, with_late_penalty
 from autograder.runner.results_file import summary, write_results
 from autograder.runner.sandbox import Sandbox
@@ -31,6 +32,7 @@ def main(root: Path, unconfined: bool) -> None:
             sandbox.start()
             result = grade(root / "submission", grading, sandbox, budget=BUDGET_SECONDS)
         facts = json.loads(metadata.read_bytes()) if metadata.exists() else {}
+        result = with_id_compared(result, facts)
         penalty = partial(
             with_late_penalty, policy=LatePolicy.from_json(grading.late), metadata=facts
         )

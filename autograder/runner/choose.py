@@ -51,13 +51,19 @@ class Work:
         return self.file.path
 
     @property
+    def _telling_names(self) -> list[str]:
+        """Return the answers that show a notebook to be this unit's. All units have `findings`."""
+        return self.program.answers or self.program.values
+
+    @property
     def is_worked(self) -> bool:
-        return any(map(self.program.seems_written, self.program.answers))
+        names = [*self.program.answers, *self.program.values] if self.functions else []
+        return any(map(self.program.seems_written, names))
 
     @property
     def functions(self) -> int:
         """Return how many of the unit's functions it has, written or not."""
-        return sum(map(self.program.mentions, self.program.answers))
+        return sum(map(self.program.mentions, self._telling_names))
 
     @property
     def code(self) -> str:
@@ -72,7 +78,8 @@ class Work:
     @property
     def answers_code(self) -> frozenset[str]:
         """Return the code of its answers, in a form that no layout changes."""
-        statements = (s for name in self.program.answers for s in self.program.code_of(name))
+        names = [*self.program.answers, *self.program.values]
+        statements = (s for name in names for s in self.program.code_of(name))
         return frozenset(_without_layout(statement.text) for statement in statements)
 
     def uses(self, other: "Work") -> bool:
@@ -179,7 +186,8 @@ def _nothing_to_grade(works: list[Work], contents: _Contents, grading: Grading) 
             return (
                 f"{work.path} is the notebook of {work.stated_unit}, and this assignment is {unit}."
             )
-        return f"{work.path} defines none of {unit}'s functions, such as {grading.answers[0]}."
+        first = [*grading.answers, *grading.values][0]
+        return f"{work.path} defines none of {unit}'s functions, such as {first}."
 
     unit = grading.unit
     causes = contents.unreadable or [why_not(work) for work in works if work.is_notebook]

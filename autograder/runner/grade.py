@@ -142,6 +142,8 @@ def _holds(exam: Examination, grading: Grading, questions: Iterable[QuestionResu
 
 
 def _notes(submission: Submission, grading: Grading, sandbox: Sandbox) -> Iterator[Note]:
+    if submission.never_asked:
+        yield Note(NoteKind.OLDER_NOTEBOOK, tuple(submission.never_asked))
     if submission.is_outdated:
         yield Note(NoteKind.OUTDATED)
     blank = [

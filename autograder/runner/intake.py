@@ -12,6 +12,7 @@ from autograder.runner.choose import choose_work
 from autograder.runner.forks import Fork, is_readable
 from autograder.runner.grading import Grading
 from autograder.runner.notes import Note
+from autograder.runner.older_notebook import questions_never_asked
 from autograder.runner.upload import Refused
 from shared.execution.limits import GraderFault, Limits
 from shared.execution.own_files import OwnFiles
@@ -38,6 +39,7 @@ class Submission:
     files: OwnFiles
     writing: Writing
     is_outdated: bool  # it comes from another build of the unit
+    never_asked: list[str]  # the required questions that this build lacked
 
 
 def take_in(place: Path, grading: Grading) -> Submission:
@@ -89,4 +91,7 @@ def _read(place: Path, grading: Grading) -> Submission:
 
     writing = read_writing(work.cells, grading.handout, beside)
     is_outdated = grading.handout.is_outdated([cell.source for cell in work.cells])
-    return Submission(str(work.path), notes, work.program, work.files, writing, is_outdated)
+    never_asked = questions_never_asked(work.cells, work.program, writing, grading)
+    return Submission(
+        str(work.path), notes, work.program, work.files, writing, is_outdated, never_asked
+    )

@@ -44,6 +44,9 @@ class NoteKind(str, Enum):
     OTHER_PACKAGES = "other_packages"  # subjects: the packages that are not as in the image
     OUT_OF_TIME = "out_of_time"  # subjects: the questions that lost points
     OTHER_DATASET = "other_dataset"  # subject: the id, whose data set's code the findings lack
+    OTHER_ID = "other_id"  # subject: the id, which is none of the uploader's on Gradescope
+    ID_NOT_COMPARED = "id_not_compared"  # subject: the id
+    OLDER_NOTEBOOK = "older_notebook"  # subjects: the required questions that it was never asked
     TEXT = "text"  # subject: the sentence, in results that were stored without a kind
 
 
@@ -53,6 +56,7 @@ HOLDING = {
     NoteKind.OTHER_PACKAGES,
     NoteKind.OUT_OF_TIME,
     NoteKind.OTHER_DATASET,
+    NoteKind.OLDER_NOTEBOOK,
 }
 
 _SENTENCES = {
@@ -73,7 +77,14 @@ _SENTENCES = {
     "may have cut short {all}. Staff should grade it again with fairlab, on a quiet machine.",
     NoteKind.OTHER_DATASET: "The findings earn nothing, as they lack the code of the data set that "
     'the id "{0}" picks. The id, the code or the course\'s seed has changed, or was left blank. '
-    "Staff should look before this score stands.",
+    "The rest is scored as usual.",
+    NoteKind.OTHER_ID: 'The id "{0}" is not an id or email that Gradescope has for this upload. '
+    "The findings are scored on its data set, and staff are shown this.",
+    NoteKind.ID_NOT_COMPARED: 'The findings are scored on the data set for the id "{0}". Nothing '
+    "here says who uploaded this, so that id was compared with nobody's.",
+    NoteKind.OLDER_NOTEBOOK: "This score may be too low: the notebook is from before the unit had "
+    "{all}, and its other questions may differ too. Staff should grade it with --autograder and "
+    "the autograder zip that was released with it.",
     NoteKind.TEXT: "{all}",
 }
 

@@ -65,9 +65,20 @@ class OwnDataset:
 
     student_id: str  # as typed; it may be blank
     code: str  # of the id's data set
-    has_findings: bool
+    findings: str  # what the student stated, as text; empty if nothing
     has_code: bool  # the findings bear that code, and so were scored
     planted: str  # empty if the findings are about another data set
+
+    @property
+    def for_marker(self) -> str:
+        """Return the truth and the findings, to stand beside the written answer."""
+        if self.planted:
+            truth = f"Planted in data set {self.code}: {self.planted}"
+        elif self.student_id:
+            truth = "No truth is shown, as the findings lack the code of the id's data set."
+        else:
+            truth = "No truth is shown, as the notebook has no id."
+        return f"{truth}\nTheir findings: {self.findings or 'none'}."
 
 
 @dataclass(frozen=True)
@@ -87,6 +98,7 @@ class QuestionResult:
     code: str = ""  # the answer, with the student's own helpers that it uses
     tests: str = ""  # `Grading.fingerprint_of` the question, when it was graded
     contest: Contest | None = None
+    is_value: bool = False  # the answer is a variable, not a function
     dataset: OwnDataset | None = None
     staff: StaffDetail = StaffDetail()
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.runner.grading import Grading
 from autograder.runner.result import Contest, QuestionResult, Result, State, Status
-from autograder.runner.staff_entries import staff_entries
+from autograder.runner.staff_entries import doubt_entries, staff_entries
 from shared.feedback.display import cut
 
 Json = dict[str, Any]
@@ -43,7 +43,10 @@ def write_results(
     results = to_gradescope(result)
     if grading and result.status is Status.GRADED:
         results["tests"] += printable(
-            staff_entries(result.writing, grading.written, grading.rubrics)
+            [
+                *doubt_entries(result.notes),
+                *staff_entries(result.writing, grading.written, grading.rubrics, result.dataset),
+            ]
         )
     results = amend(results)
     if any(test["visibility"] == "hidden" for test in results["tests"]):

@@ -3,10 +3,12 @@
 Markdown and outputs stay as they were typed, so nothing that a student wrote becomes markup.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from typing import Any
 
+from autograder.runner.notes import HOLDING, Note, NoteKind
+from autograder.runner.result import OwnDataset
 from shared.feedback.suite import Item
 from shared.notebook.answers import Flag, Kind, Part, Writing, WrittenAnswer
 from shared.notebook.markup import html_contents
@@ -23,6 +25,7 @@ def staff_entries(
     writing: Writing,
     items: Mapping[str, Item],
     rubrics: Mapping[str, Mapping[str, Any]],
+    dataset: OwnDataset | None = None,
 ) -> list[dict[str, Any]]:
     """Return an entry for each written question, and one for the other text if there is any.
 
@@ -44,12 +47,30 @@ def staff_entries(
         answer = writing.answers.get(key) or WrittenAnswer(key, has_tag=False)
         worth = "optional" if item.optional else f"{item.points:g} point{'s' * (item.points != 1)}"
         html = "".join(_answer_html(answer, bool(writing.other_text), writer))
+        if dataset and rubrics[key].get("shows_truth"):
+            html += f"<h4>This student's data set</h4><p>{_lines(dataset.for_marker)}</p>"
         name = f"Written {item.number}. {item.title} ({worth})"
         entries.append(entry(name, html + _rubric_html(rubrics[key]), key))
     if writing.other_text:
         texts = (f"<h4>Cell {t.cell}</h4>{writer.html(t.part)}" for t in writing.other_text)
         entries.append(entry("other text in the notebook", "".join(texts), ""))
     return entries
+
+
+def doubt_entries(notes: Iterable[Note]) -> list[dict[str, Any]]:
+    """Return an entry for each note that would hold a total, which Gradescope cannot do."""
+    return [
+        {
+            "name": "For staff: look before this score stands",
+            "status": "failed",
+            "output": str(note),
+            "output_format": "text",
+            "visibility": "hidden",
+            "extra_data": {"note": note.kind.value},
+        }
+        for note in notes
+        if note.kind in {*HOLDING, NoteKind.OTHER_ID}
+    ]
 
 
 class _PartWriter:

@@ -13,8 +13,7 @@ from shared.execution.examine import Examination
 from shared.execution.read_values import checked_value, read_values
 from shared.execution.reports import unreadable_definition
 from shared.feedback.display import cut
-from shared.feedback.value_form import WHOLE, Form, FormCheck, Stated
-from shared.feedback.value_parts import as_typed
+from shared.feedback.value_form import WHOLE, Form, FormCheck, Stated, shown
 from shared.feedback.values import encode
 
 _VERDICTS = {1.0: "right", 0.5: "near, for half of its points", 0.0: "wrong"}
@@ -28,7 +27,7 @@ def value_results(exam: Examination, grading: Grading, names: list[str]) -> list
 def dataset_notes(questions: Iterable[QuestionResult]) -> Iterator[Note]:
     """Yield the note that holds a total, if findings are about another data set than the id's."""
     for question in questions:
-        if question.dataset and question.dataset.has_findings and not question.dataset.has_code:
+        if question.dataset and question.dataset.findings and not question.dataset.has_code:
             yield Note(NoteKind.OTHER_DATASET, (question.dataset.student_id,))
 
 
@@ -45,7 +44,7 @@ def _result(exam: Examination, grading: Grading, name: str, stated: Stated) -> Q
     dataset = None
     if form.has_bank:
         code = (truth and truth.code) or ""
-        dataset = OwnDataset(stated.student_id, code, has_findings, is_scored, sentence)
+        dataset = OwnDataset(stated.student_id, code, _as_text(form, stated), is_scored, sentence)
     statements = "\n".join(statement.text for statement in exam.program.binders(name))
     behaviour = json.dumps(credits if form.has_bank else encode(stated.value))
     return QuestionResult(
@@ -62,19 +61,21 @@ def _result(exam: Examination, grading: Grading, name: str, stated: Stated) -> Q
         published_message="\n".join(lines),
         code="" if checked.unanswered else cut(statements, MAX_CODE_CHARACTERS),
         tests=grading.fingerprint_of(name),
+        is_value=True,
         dataset=dataset,
         staff=StaffDetail(hashlib.sha256(behaviour.encode()).hexdigest()[:16]),
     )
 
 
+def _as_text(form: Form, stated: Stated) -> str:
+    return "; ".join(f"{key} {shown(part)}" for key, part in form.by_part(stated.value).items())
+
+
 def _verdicts(form: Form, stated: Stated, credits: dict[str, float]) -> Iterator[str]:
     given = form.by_part(stated.value)
     for key, part in form.parts.items():
-        label, answer = "Your answer" if key == WHOLE else form.label(key), given.get(key, ...)
-        if answer is None or isinstance(answer, str | int | float):
-            label += (
-                f" ({cut(as_typed(round(answer, 6) if type(answer) is float else answer), 60)})"
-            )
+        label = "Your answer" if key == WHOLE else form.label(key)
+        label += f" ({shown(given[key])})" if key in given else ""
         if unmet := [form.label(other) for other in part.needed if credits[other] < 1]:
             yield f"{label} counts only with the right {' and '.join(unmet)}."
         else:

@@ -16,6 +16,7 @@ def answers_of(record: Record, attempt: int) -> AnswerSet:
     """Return the answers of an attempt, under its id as their key."""
     result = result_of(record, attempt)
     answers = [each for each in result.questions.values() if each.state != State.UNANSWERED]
+    answers = [each for each in answers if not each.is_value]  # honest values are alike too
     failing = [each for each in answers if each.state in (State.WRONG, State.RAISED)]
     # A group that may be a lab section excuses nothing, since its members work alone.
     ((group,),) = record.rows(

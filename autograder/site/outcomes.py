@@ -110,6 +110,15 @@ class QuestionOutcomes:
             for key, found in sorted(alike.items(), key=lambda pair: -len(pair[1]))
         ]
 
+    @property
+    def shared_datasets(self) -> dict[str, list[Outcome]]:
+        """Return, by its code, each data set that the ids of two uploads or more pick."""
+        found = defaultdict(list)
+        for each in self.outcomes:
+            if each.result.dataset and each.result.dataset.code:
+                found[each.result.dataset.code].append(each)
+        return {code: all for code, all in found.items() if len({o.attempt for o in all}) > 1}
+
     @cached_property
     def _by_cause(self) -> list[tuple[str, list[StudentOutcome]]]:
         found = defaultdict(list)

@@ -62,11 +62,13 @@ class Orders:
             return not each.answer.blank, places[each.answer.digest], each.answer.id
 
         with_other_text = attempts_with_other_text(record)
+        shows_truth = question in record.outline.showing_truth
         stacks = defaultdict(list)
         for each in sorted(queued, key=place):
             answer = each.answer
             # There is more for the marker to read than the answer, and it is this student's own.
             is_apart = answer.changed or answer.has_omissions or answer.attempt in with_other_text
+            is_apart |= shows_truth and not answer.blank
             stacks[answer.digest, answer.flag, answer.mark, is_apart and answer.id].append(each)
         return list(stacks.values())
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from autograder.files import write_atomically
 from autograder.gradebook import Record
+from autograder.gradebook.datasets import datasets_of
 from autograder.gradebook.marks import Answer, content_of
 from autograder.gradebook.reasons import lines_of, notes_on_total
 from autograder.gradebook.rubric import rubric
@@ -46,6 +47,7 @@ def write_report(record: Record, path: Path, everyone: list[StudentGrade] | None
         written=marking_progress(outline, everyone),
         rubrics={name: rubric(record, name) for name in outline.written},
         answers=_Answers(record, cache),
+        datasets=datasets_of(record),
         other_text_of=partial(other_text_of, record),
         lines_of=partial(lines_of, record),
         notes_on_total=notes_on_total,

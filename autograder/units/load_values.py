@@ -37,6 +37,7 @@ def load_values(modules: list[ModuleType], source: UnitSource) -> dict[str, Valu
             )
         _require_unbound_elsewhere(source, name, cells[name])
         if isinstance(question, Investigation):
+            _require_unshipped(question)
             source.add_reference(name, question.reference)
             cell, data_name = id_cell(source)
             _require_unbound_elsewhere(source, data_name, cell)
@@ -57,6 +58,14 @@ def id_cell(source: UnitSource) -> tuple[NotebookNode, str]:
             f"`NAME = grader.dataset({ID_NAME})`."
         )
     return cells[0], _ID_CELL.findall(cells[0].source)[0]
+
+
+def _require_unshipped(question: Investigation) -> None:
+    if {"shared", "demos"} & set(str(getattr(question.draw, "__module__", "")).split(".")):
+        raise FairlabError(
+            f"{question.place}: students can read the module that `draw` is in, and so how the "
+            "truths are planted. Move it into this file."
+        )
 
 
 def _require_unbound_elsewhere(source: UnitSource, name: str, own: NotebookNode) -> None:

@@ -240,6 +240,11 @@ def read_source(path: Path) -> str:
         raise FairlabError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
+def definitions_in(path: Path) -> list[Definition]:
+    """Return all the top-level definitions of a module."""
+    return [definition for named in _definitions(path).values() for definition in named]
+
+
 def as_cell(definitions: Iterable[Definition]) -> str:
     """Return the code of a cell that makes these definitions, the imports first."""
     texts = {definition.text: definition.is_import for definition in definitions}

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from autograder.units.question import callers_place
-from shared.feedback.datasets import Dataset
+from shared.feedback.datasets import FINDINGS, Dataset
 from shared.feedback.value_form import CODE, WHOLE, Form
 from shared.feedback.value_parts import Part
 from shared.feedback.values import to_plain
@@ -53,7 +53,7 @@ class Planted:
 class Investigation:
     """A value question with a bank of data sets. docs/investigations.md explains each field."""
 
-    name: ClassVar[str] = "findings"
+    name: ClassVar[str] = FINDINGS
 
     draw: Callable[[np.random.Generator], Planted]
     reference: Callable[[Dataset], Mapping[str, Any]]

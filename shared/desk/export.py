@@ -87,8 +87,12 @@ def _last_run_but_not_saved(suite: Suite, saved: SavedNotebook) -> list[str]:
     shell = running_shell()
     history = shell.history_manager.input_hist_raw if shell else []
     kept = {tags.digest(cell.source) for cell in saved.cells}
-    last = {name: text for text in history for name in suite.questions if f"def {name}(" in text}
+    last = {name: text for text in history for name in suite.questions if _sets(text, name)}
     return [name for name, text in last.items() if tags.digest(text) not in kept]
+
+
+def _sets(source: str, answer: str) -> bool:
+    return f"def {answer}(" in source or f"\n{answer} = " in f"\n{source}"
 
 
 def _export(suite: Suite, saved: SavedNotebook, described: str, warning: str = "") -> bool:

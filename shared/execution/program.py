@@ -31,7 +31,7 @@ class Program:
     def __init__(
         self, cells: Sequence[Cell], suite: Suite, handout: Handout, files: Mapping[str, bytes]
     ) -> None:
-        self.answers = list(suite.answers)
+        self.answers, self.values = list(suite.answers), list(suite.values)
         self.cells = [Cell(c.label, c.kind, c.source, c.first_line) for c in cells]  # no outputs
         # These stand in for the notebook's own imports, should their cell be gone.
         self._supplied = [
@@ -40,8 +40,8 @@ class Program:
         ]
         self.statements = list(self._supplied)
         self._code_cells: list[Statement] = []
-        stubs = (cell.source for cell in handout.current.cells if cell.role is Role.ANSWER)
-        self._starters = {stub[at.start() :] for stub in stubs if (at := _FUNCTION.search(stub))}
+        self._stubs = [cell.source for cell in handout.current.cells if cell.role is Role.ANSWER]
+        self._starters = {s[at.start() :] for s in self._stubs if (at := _FUNCTION.search(s))}
         provided_code = "\n".join(["", *handout.provided_code, *suite.imports.values(), ""])
         for cell, is_untouched in zip(cells, untouched_code(cells, handout), strict=True):
             if cell.kind == "code" and cell.source.strip():
@@ -138,6 +138,9 @@ class Program:
 
     def seems_written(self, answer: str) -> bool:
         """Return True if the student's code binds `answer` to something other than a stub."""
+        if answer in self.values:
+            texts = (statement.text for statement in self.binders(answer))
+            return any(all(text not in stub for stub in self._stubs) for text in texts)
         return any(answer not in statement.stubs for statement in self.binders(answer))
 
     def mentions(self, answer: str) -> bool:

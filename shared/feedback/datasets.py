@@ -17,7 +17,7 @@ import numpy as np
 from shared.feedback.tables import is_pandas
 
 BANK_FILE = "datasets.npz"  # in the zips' data/ folder
-ID_NAME = "student_id"
+ID_NAME, FINDINGS = "student_id", "findings"  # the notebook's variables
 _CODE_LETTERS = "ACDEFHJKMNPRTVWXY"  # none that is easily taken for another, or for a digit
 _CODE_LENGTH = 6
 _WIDE_TYPES = {"f": np.float64, "i": np.int64, "u": np.int64}

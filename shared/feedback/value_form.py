@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from shared.feedback.compare import describe
 from shared.feedback.datasets import ID_NAME, plain_id
 from shared.feedback.display import cut
@@ -13,6 +15,7 @@ from shared.feedback.values import Opaque, to_plain
 WHOLE = ""  # the key of the only part of a value that is not a dict
 CODE = "code"
 MAX_ID_CHARACTERS = 200
+_MAX_SHOWN = 200  # characters of one part
 _BLANK = to_plain(...)
 
 
@@ -69,13 +72,13 @@ class Form:
     def faults(self, value: Any) -> list[str]:
         """Return a sentence for each part that lacks its form."""
         if WHOLE not in self.parts and not isinstance(value, dict):
-            return [f"`{self.question}` must be a dict, but is {_shown(value)}."]
+            return [f"`{self.question}` must be a dict, but is {shown(value)}."]
         given, faults = self.by_part(value), []
         for key, part in self.parts.items():
             if key not in given:
                 faults.append(f"{self.label(key)} is not filled in. It must be {part.wanted}.")
             elif not part.fits(given[key]):
-                faults.append(f"{self.label(key)} must be {part.wanted}, not {_shown(given[key])}.")
+                faults.append(f"{self.label(key)} must be {part.wanted}, not {shown(given[key])}.")
         return faults
 
     def credits(self, value: Any, truth: Any) -> dict[str, float]:
@@ -146,6 +149,14 @@ def _is_blank(value: Any) -> bool:
     return isinstance(value, Opaque) and value == _BLANK
 
 
-def _shown(value: Any) -> str:
-    is_short = value is None or isinstance(value, str | int | float | list)
-    return cut(as_typed(value), 120) if is_short else describe(value)
+def shown(value: Any) -> str:
+    """Return a short text for a plain value: itself if it is simple, or else its type and size."""
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        value = value.tolist()
+    if isinstance(value, list | set):
+        items = map(shown, list(value)[:_MAX_SHOWN])
+        return cut(f"[{', '.join(sorted(items) if isinstance(value, set) else items)}]", _MAX_SHOWN)
+    is_simple = value is None or isinstance(value, str | int)
+    return cut(as_typed(value), _MAX_SHOWN) if is_simple else describe(value)

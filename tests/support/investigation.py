@@ -7,7 +7,6 @@ import zipfile
 from shared.feedback.datasets import dataset_number
 from shared.feedback.values import decode
 from tests.support.authoring import ANSWERS, NOTEBOOK, WRITTEN, Author
-from tests.support.notebooks import Notebook
 
 FINDINGS = "autograder/questions/mini/findings.py"
 CHOICE = "autograder/questions/mini/best_paid.py"
@@ -136,22 +135,29 @@ def investigating_author(folder):
 
 
 def with_id(notebook, student_id):
-    """The notebook, with this id typed in. A unit without an investigation is left as it is."""
-    text = re.sub(
-        r'student_id = \\"\w*\\"',
-        lambda _: _in_json(f'student_id = "{student_id}"'),
-        bytes(notebook).decode(),
-    )
-    return Notebook(text.encode())
+    """The notebook, with this id typed in. That of a unit with no investigation stays as it is."""
+    for cell in notebook.cells:
+        typed = f"student_id = {json.dumps(student_id)}"
+        cell["source"] = re.sub(r"(?m)^student_id = .*", lambda _, t=typed: t, cell["source"])
+    return notebook
+
+
+def stating(notebook, name, source):
+    """The notebook, with `source` in place of the cell that sets a value."""
+    cell = next(c for c in notebook.cells if c["id"].startswith(f"answer-{name}-"))
+    cell["source"] = source
+    return notebook
+
+
+def truths_in(autograder_zip):
+    """Each data set's code, truth and sentence."""
+    with zipfile.ZipFile(autograder_zip) as archive:
+        truths = json.loads(archive.read("tests/cases/findings.hidden.json"))
+    return [(each["code"], decode(each["value"]), each["sentence"]) for each in truths]
 
 
 def truth_of(autograder_zip, student_id, unit="mini"):
     """The right findings for an id, with their code, and the sentence on what was planted."""
-    with zipfile.ZipFile(autograder_zip) as archive:
-        truths = json.loads(archive.read("tests/cases/findings.hidden.json"))
-    truth = truths[dataset_number(unit, student_id, len(truths))]
-    return {"code": truth["code"], **decode(truth["value"])}, truth["sentence"]
-
-
-def _in_json(text):
-    return json.dumps(text)[1:-1]
+    truths = truths_in(autograder_zip)
+    code, truth, sentence = truths[dataset_number(unit, student_id, len(truths))]
+    return {"code": code, **truth}, sentence

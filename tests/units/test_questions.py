@@ -3,9 +3,12 @@
 import numpy as np
 import pytest
 
+from autograder.audit.investigation import problems_in
 from autograder.audit.measure import audit_question
+from autograder.build.guessing import guess_shares
 from autograder.units.unit import required_points
 from tests.support.course import ROOT, UNITS
+from tests.support.investigation import truths_in
 from tests.support.units import bundled
 
 pytestmark = [pytest.mark.parametrize("unit", UNITS), pytest.mark.slow]
@@ -15,6 +18,13 @@ def test_the_audit_holds_on_two_seeds(unit):
     loaded = bundled(unit)
     problems = {name: audit_question(loaded, name, seeds=2).problems for name in loaded.questions}
     assert problems == {name: [] for name in loaded.questions}
+
+
+def test_neither_a_guess_nor_a_classmates_findings_pay(built, unit):
+    for name in bundled(unit).source.references:
+        truths = [truth for _, truth, _ in truths_in(built.zip(unit, "autograder"))]
+        assert len(truths) >= 100
+        assert problems_in(guess_shares(bundled(unit).values[name].form, truths)) == []
 
 
 def test_the_required_questions_are_worth_100_points(unit):

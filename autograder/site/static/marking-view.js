@@ -121,6 +121,8 @@ function drawAnswer({ answer, question, isAlone, draft }, shows) {
   if (hasChanged("notes", answer?.notes)) {
     byId("notes").replaceChildren(...(answer?.notes ?? []).map((text) => element("p", { className: "notice" }, text)));
   }
+  setText("truth", answer?.truth ?? "");
+  byId("truth").hidden = !answer?.truth;
   if (hasChanged("earlier", answer?.earlier)) drawEarlier(answer?.earlier, question.rubric);
   if (hasChanged("other", answer?.id)) {
     byId("other").hidden = !answer?.other_html;

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
 from autograder.gradebook import Record, marks, rubric
+from autograder.gradebook.datasets import datasets_of
 from autograder.gradebook.marks import Answer, Mark
 from autograder.gradebook.students import all_students
 from autograder.gradebook.writings import other_text_of
@@ -236,6 +237,9 @@ def _shown(stack: Stack, tab: str) -> Json:
     if first.changed and (old := marks.earlier_answer(record(), first)):
         changes = differences(marks.content_of(record(), old), content)
         earlier = _mark_details(old) | {"mark": _json(old.mark), "changes_html": changes}
+    dataset = None
+    if first.question in record().outline.showing_truth:
+        dataset = datasets_of(record(), [first.attempt]).get(first.attempt)
     other_html = render("other_text.html", texts=other_text, outline=record().outline)
     return _mark_details(first) | {
         "id": first.id,
@@ -247,6 +251,7 @@ def _shown(stack: Stack, tab: str) -> Json:
         "students": [{"id": student.id, "label": student.label} for student in named],
         "unnamed": len(students) - len(named),
         "notes": notes,
+        "truth": dataset.for_marker if dataset and len(stack) == 1 else "",
         "earlier": earlier,
         "other_html": other_html.strip(),
         "opens_other": first.blank or any(text.below == first.question for text in other_text),

@@ -5,6 +5,7 @@ from pydantic import BaseModel, NaiveDatetime
 
 from autograder.gradebook.adjustments import add_adjustment, remove_adjustment
 from autograder.gradebook.counting import choose_attempt
+from autograder.gradebook.datasets import datasets_of, sharers_of
 from autograder.gradebook.history import history
 from autograder.gradebook.late import grant_extension, remove_extension
 from autograder.gradebook.marks import content_of
@@ -80,6 +81,8 @@ def one(student: int) -> str:
         notes=notes_on_total(grade),
         results=result_of(record(), attempt).questions if attempt else {},
         contents={name: content_of(record(), each) for name, each in grade.answers.items()},
+        dataset=datasets_of(record(), [attempt]).get(attempt),
+        sharers=[each for each in sharers_of(record(), attempt) if each.id != student],
         texts=other_text_of(record(), attempt),
         guesses=guesses_in(record(), [attempt]).get(attempt, []),
         by_attempt=grades_by_attempt(record(), grade),
