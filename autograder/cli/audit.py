@@ -63,7 +63,9 @@ def _audit_unit(course: Course, name: str, seeds: int, only: list[str]) -> list[
         raise FairlabError(
             f"{name} has no question `{question}` to audit. {suggestion(question, unit.questions)}"
         )
-    chosen = tqdm(only or [*unit.questions, *unit.source.references], desc=name, leave=False, disable=None)
+    chosen = tqdm(
+        only or [*unit.questions, *unit.source.references], desc=name, leave=False, disable=None
+    )
     return [audit_question(unit, question, seeds, LOCATED_MUTANTS) for question in chosen]
 
 

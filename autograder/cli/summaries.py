@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.cli.printing import MAX_NAMED, titled
 from autograder.gradebook import Record
 from autograder.gradebook.attempts import students_of
+from autograder.gradebook.datasets import count_uncompared
 from autograder.gradebook.history import Change
 from autograder.gradebook.movement import Movement
 from autograder.gradebook.notices import NoticeKind, notices
@@ -17,7 +18,6 @@ from autograder.gradebook.results import MovedScore
 from autograder.gradebook.rosters import News, NewsKind
 from autograder.gradebook.students import all_students
 from autograder.gradebook.totals import MISSING, StudentGrade
-from autograder.gradebook.datasets import count_uncompared
 from autograder.gradebook.unit import UnitChange
 from autograder.gradebook.wording import (
     DEFECTS,
