@@ -30,7 +30,7 @@ def form_files(unit: Unit) -> Files:
 
 def seeded_files(unit: Unit, other_files: OtherFiles) -> Files:
     """Return the truths, which are for the grader alone, and the file BANK if there is one."""
-    files = {}
+    files: Files = {}
     for name, question in unit.kept_values.items():
         if isinstance(question, Value):
             files |= _truths_file(name, [_truth(to_plain(question.answer), question.explanation)])

@@ -21,8 +21,9 @@ from tests.support.authoring import Author
 from tests.support.class_folder import by, command
 from tests.support.course import Built, Graded, unzip
 from tests.support.desk import answer_all
-from tests.support.investigation import investigating_author, stating, truth_of, with_id
+from tests.support.investigation import investigating_author
 from tests.support.running import run_all
+from tests.support.values import stating, truth_of, with_id
 
 pytestmark = pytest.mark.slow
 
@@ -47,7 +48,7 @@ def truth(course, student_id):
 def typed(course, student_id, about=None, **changes):
     """The solution under an id, with the findings of the id `about` typed in."""
     findings = truth(course, about or student_id)[0] | changes
-    notebook = with_id(course.solution("mini"), student_id)
+    notebook = with_id(course.solution_as_built("mini"), student_id)
     return stating(notebook, "findings", f"findings = {findings!r}")
 
 
@@ -57,7 +58,7 @@ def lost(graded):
 
 def test_the_solution_earns_all_for_any_id_and_the_stub_nothing(course, grader):
     for student_id in ("ann@example.edu", "0042", 42):
-        assert grader(with_id(course.solution("mini"), student_id)).is_full
+        assert grader(with_id(course.solution_as_built("mini"), student_id)).is_full
     stub = grader(course.stub("mini"))
     assert stub.score == 0 and stub.result.untouched and not stub.result.holds
 
@@ -96,13 +97,15 @@ def test_nothing_shown_before_publication_depends_on_the_truth(course, grader):
 
 
 def test_a_value_is_read_once_at_the_end(course, grader):
-    assert lost(grader(course.solution("mini").add('best_paid = "a"'))) == {"best_paid": 0}
+    assert lost(grader(course.solution_as_built("mini").add('best_paid = "a"'))) == {"best_paid": 0}
     mended = typed(course, "s1", size=19.5)
     assert grader(mended.add(f"findings['size'] = {truth(course, 's1')[0]['size']}")).is_full
 
 
 def test_a_value_may_use_a_demos_variable(course, grader):
-    work = course.solution("mini").add('best_paid = None\nbest_paid = "abcd"[len(preview) - 2]')
+    work = course.solution_as_built("mini").add(
+        'best_paid = None\nbest_paid = "abcd"[len(preview) - 2]'
+    )
     assert grader(work).is_full
 
 
@@ -131,14 +134,20 @@ def test_a_notebook_from_before_a_required_question_is_held(course, grader, tmp_
     assert [(note.kind, set(note.subjects)) for note in holds] == [
         (NoteKind.OLDER_NOTEBOOK, {"best_paid", "rates", "findings", "evidence"})
     ]
-    assert not grader(stating(course.solution("mini"), "findings", "")).result.holds
+    assert not grader(stating(course.solution_as_built("mini"), "findings", "")).result.holds
 
 
 def test_the_student_zip_holds_no_truth(course):
     with zipfile.ZipFile(course.zip("mini", "student")) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     assert [name for name in files if name.startswith("data/")] == ["data/datasets.npz"]
-    secrets = [b"The pay of team", b"0.123456", b"It is tallest", b"def draw(rng)", b"def investigate"]
+    secrets = [
+        b"The pay of team",
+        b"0.123456",
+        b"It is tallest",
+        b"def draw(rng)",
+        b"def investigate",
+    ]
     assert [s for s in secrets if any(s in content for content in files.values())] == []
 
 
@@ -162,7 +171,7 @@ def test_otter_gives_the_same_scores(course, grader, tmp_path):
 
 def test_gradescope_shows_staff_the_truth_and_an_id_of_someone_else(course, tmp_path):
     unzip(course.zip("mini", "autograder"), tmp_path / "source")
-    with_id(course.solution("mini"), "s1").save(tmp_path / "submission" / "mini.ipynb")
+    with_id(course.solution_as_built("mini"), "s1").save(tmp_path / "submission" / "mini.ipynb")
     users = [{"id": 7, "name": "Bo", "email": "bo@example.edu", "sid": "S2"}]
     (tmp_path / "submission_metadata.json").write_text(json.dumps({"users": users}))
     environment = os.environ | {"FAIRLAB_PYTHON": sys.executable}
@@ -222,9 +231,7 @@ def test_a_class_is_held_where_an_id_is_in_doubt_until_staff_settle_it(course, t
     assert totals == {"s1": 29, "s2": 29, "s3": 13, "s4": 13, "s5": 0, sharer: 29}
 
     browser, sentence = Browser(create_app(folder, TOKEN), "TA Ann"), truth(course, "s1")[1]
-    assert (
-        f"Student {sharer}" in browser.get("/questions/findings").partition('id="shared"')[2]
-    )
+    assert f"Student {sharer}" in browser.get("/questions/findings").partition('id="shared"')[2]
     truths, at = [], None
     for _ in uploads:
         answer = browser.post("/mark/evidence/open", tab="t", at=at, move="next").json["answer"]

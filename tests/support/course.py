@@ -12,12 +12,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from autograder.build.value_cells import SOLUTION_ID
 from autograder.course import open_course
 from autograder.runner.grade import grade
 from autograder.runner.grading import Grading
 from autograder.runner.results_file import to_gradescope
 from autograder.runner.sandbox import Sandbox
 from tests.support.notebooks import Notebook
+from tests.support.values import stating, truth_of
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -79,6 +81,14 @@ class Built:
         return self.dist(unit) / f"{unit}-{kind}.zip"
 
     def solution(self, unit):
+        """The solution with its findings typed in, so that they do not rest on its functions."""
+        notebook = self.solution_as_built(unit)
+        if any(cell["id"].startswith("answer-findings-") for cell in notebook.cells):
+            findings, _ = truth_of(self.zip(unit, "autograder"), SOLUTION_ID, unit)
+            stating(notebook, "findings", f"findings = {findings!r}")
+        return notebook
+
+    def solution_as_built(self, unit):
         return Notebook((self.dist(unit) / f"{unit}-solution.ipynb").read_bytes())
 
     def stub(self, unit):

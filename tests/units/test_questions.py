@@ -8,8 +8,8 @@ from autograder.audit.measure import audit_question
 from autograder.build.guessing import guess_shares
 from autograder.units.unit import required_points
 from tests.support.course import ROOT, UNITS
-from tests.support.investigation import truths_in
 from tests.support.units import bundled
+from tests.support.values import truths_in
 
 pytestmark = [pytest.mark.parametrize("unit", UNITS), pytest.mark.slow]
 

@@ -21,7 +21,7 @@ def test_the_stub_says_what_is_to_do(built, unit, tmp_path):
 
 def test_the_solution_draws_and_its_export_gets_full_marks(built, graders, unit, tmp_path):
     folder = unzip(built.zip(unit, "student"), tmp_path)
-    run = run_all(built.solution(unit), folder / f"{unit}.ipynb")
+    run = run_all(built.solution_as_built(unit), folder / f"{unit}.ipynb")
     assert run.pictures >= 5
     for output in (output.get("data", {}) for output in run.outputs):
         assert "application/vnd.jupyter.widget-view+json" not in output  # an error on reopening

@@ -25,7 +25,7 @@ def assert_same_scores(theirs, ours):
 
 @pytest.mark.parametrize("unit", [unit for unit in UNITS if unit != "hw3"])  # HW3 is below
 def test_the_solution_gets_full_marks(built, unit, tmp_path):
-    scores = otter_scores(built, unit, built.solution(unit), tmp_path)
+    scores = otter_scores(built, unit, built.solution_as_built(unit), tmp_path)
     assert len(scores) >= 7
     assert all(score == pytest.approx(maximum) for score, maximum in scores.values())
 
