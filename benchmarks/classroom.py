@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from autograder.audit.mutants import Mutant, mutants
+from autograder.build.value_cells import SOLUTION_ID
 from autograder.course import BUNDLED
 from autograder.runner.grading import Grading
 from autograder.units.source import UnitSource
@@ -53,6 +54,7 @@ def wrong_answers(folder: Path) -> dict[str, list[str]]:
         return "\n".join(ast.unparse(n) for n in nodes if getattr(n, "name", "") not in others)
 
     required = [name for name, item in grading.questions.items() if not item.optional]
+    required = [name for name in required if name not in grading.values]
     return {n: [alone(m, n) for m in mutants(source, n) if is_wrong(m, n)] for n in required}
 
 
@@ -71,7 +73,8 @@ def make_class(folder: Path, size: int, wrong: dict[str, list[str]]) -> None:
     for student in range(size):
         rng = random.Random(student)
         mistaken = rng.choice([name for name in wrong if wrong[name]])
-        notebook = json.loads((folder / "dist/hw3/hw3-solution.ipynb").read_text())
+        solution = (folder / "dist/hw3/hw3-solution.ipynb").read_text()
+        notebook = json.loads(solution.replace(f'\\"{SOLUTION_ID}\\"', f'\\"{student}\\"'))
         code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
         for name in answers:
             cell = next(c for c in code if f"def {name}(" in "".join(c["source"]))

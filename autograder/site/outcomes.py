@@ -111,13 +111,13 @@ class QuestionOutcomes:
         ]
 
     @property
-    def shared_datasets(self) -> dict[str, list[Outcome]]:
+    def shared_datasets(self) -> dict[str, list[StudentOutcome]]:
         """Return, by its code, each data set that the ids of two uploads or more pick."""
         found = defaultdict(list)
         for each in self.outcomes:
             if each.result.dataset and each.result.dataset.code:
                 found[each.result.dataset.code].append(each)
-        return {code: all for code, all in found.items() if len({o.attempt for o in all}) > 1}
+        return {code: some for code, some in found.items() if len({o.attempt for o in some}) > 1}
 
     @cached_property
     def _by_cause(self) -> list[tuple[str, list[StudentOutcome]]]:

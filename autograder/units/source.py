@@ -99,9 +99,9 @@ class UnitSource:
                 self.answers[found[2]] = self._find(found[1], found[2], self.path)
             elif cell.cell_type == "code":
                 self._check_syntax(cell)
-                if found := re.findall(r"(?m)^(?:def|class) ([^_]\w*)", cell.source):
+                if names := re.findall(r"(?m)^(?:def|class) ([^_]\w*)", cell.source):
                     defined = _definitions_in_cell(self.path, cell.source)
-                    self._given.update(d.text for name in found for d in defined.get(name, []))
+                    self._given.update(d.text for name in names for d in defined.get(name, []))
         self._as_written = {id(cell): cell.source for cell in self.cells}
         for cell in self.cells:
             if cell.metadata.get("given"):

@@ -78,8 +78,8 @@ def check_submission(suite: Suite, notebook: Path) -> SubmissionCheck:
     functions = [name for name in suite.questions if name not in suite.values]
     answers = {name: _checked(exam, name) for name in exam.public(functions)}
     for name, value in read_values(exam, list(suite.values)).items():
-        code = code_for(suite.bank, suite.unit, value.student_id)
-        answers[name] = CheckedAnswer(*astuple(checked_value(exam, name, value, code)))
+        own_code = code_for(suite.bank, suite.unit, value.student_id)
+        answers[name] = CheckedAnswer(*astuple(checked_value(exam, name, value, own_code)))
 
     # A file may be opened on hidden cases only, or out of our sight, so a named one goes along too.
     texts = [statement.text for name in answers for statement in program.code_of(name)]

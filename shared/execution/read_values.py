@@ -56,7 +56,8 @@ def _read(exam: Examination, run: Run, names: list[str]) -> tuple[dict[str, Stat
         return {}, {}
     trials: list[Trial] = [Reading(name, AT_THE_END, {}) for name in names]
     results, trace = exam.runner.run(run, trials, exam.limits, {})
-    reasons = [each.exit_reason for each in (*results.values(), *trace.values())]
+    reasons = [each.exit_reason for each in results.values()]
+    reasons += [each.exit_reason for each in trace.values()]
     exam.was_cut_short |= ExitReason.CLOCK in reasons
     return {trial.question: _stated(results.get(trial)) for trial in trials}, trace
 

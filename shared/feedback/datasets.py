@@ -62,7 +62,7 @@ def code_of(dataset: Dataset) -> str:
 
 def flattened(parts: Mapping[str, Any]) -> Arrays:
     """Return a data set as arrays, each under a key of JSON: its part, container and column."""
-    arrays = {}
+    arrays: Arrays = {}
     for name, part in parts.items():
         if is_pandas(part) and part.ndim == 2:
             arrays |= {json.dumps([name, "table", c]): _as_array(part[c]) for c in part.columns}

@@ -1,6 +1,5 @@
 """The starter unit with a choice, a table, starter code, a given helper and an investigation."""
 
-
 from tests.support.authoring import ANSWERS, NOTEBOOK, WRITTEN, Author
 
 FINDINGS = "autograder/questions/mini/findings.py"
