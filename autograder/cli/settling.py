@@ -46,7 +46,9 @@ def release(folder: Folder, students: Who) -> None:
 def choose(
     folder: Folder,
     student: One,
-    attempt: Annotated[int | None, typer.Option(help="Its number in `fairlab show`.")] = None,
+    attempt: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="Its number in `fairlab show`.")
+    ] = None,
     latest: Annotated[bool, typer.Option("--latest", help="Go back to the usual rule.")] = False,
 ) -> None:
     """Choose which of a student's attempts counts, for them and their group."""

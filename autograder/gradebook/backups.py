@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.errors import FairlabError
 from autograder.files import write_atomically
-from autograder.gradebook.database import FILE, DamagedRecord, Record, connect
+from autograder.gradebook.database import FILE, VERSION, DamagedRecord, Record, connect
 
 FOLDER = "backups"
 KEPT = 5
@@ -48,12 +48,12 @@ def last_whole_backup(folder: Path) -> Path | None:
 
 
 def is_whole(path: Path) -> bool:
-    """Return True if the file is a class record in which SQLite finds no damage."""
+    """Return True if the file is a record of this version in which SQLite finds no damage."""
     if not path.is_file():
         return False
     try:
         with connect(path) as record:
-            return bool(record.version) and _passes_check(record)
+            return record.version == VERSION and _passes_check(record)
     except DamagedRecord:
         return False
 
@@ -61,7 +61,7 @@ def is_whole(path: Path) -> bool:
 def restore(folder: Path, backup: Path) -> Path | None:
     """Make a backup the folder's record. Return where the record that it replaces now lies."""
     if not is_whole(backup):
-        raise FairlabError(f"{backup} is not a whole class record.")
+        raise FairlabError(f"{backup} is not a whole class record of this version of fairlab.")
     # Each later state must get a backup of a new name.
     latest = max((int(path.stem.partition("-")[2]) for path in backups(folder)), default=0)
     path, aside = folder / FILE, None

@@ -1,15 +1,23 @@
-"""Check the points and the text that staff enter."""
+"""Check the points, times and text that staff enter."""
 
 import math
+from datetime import datetime
 
 from autograder.errors import FairlabError
 
 MAX_TEXT = 10_000
+YEARS = range(2000, 2200)
 
 
 def check_points(points: float, lowest: float, highest: float, what: str) -> None:
     if not (math.isfinite(points) and lowest <= round(points, 6) <= highest):
         raise FairlabError(f"{what} must be from {lowest:g} to {highest:g}, not {points:g}.")
+
+
+def check_time(time: object) -> None:
+    """Refuse a time whose year is a slip. Anything but a time passes."""
+    if isinstance(time, datetime) and time.year not in YEARS:
+        raise FairlabError(f"The year must be from {YEARS[0]} to {YEARS[-1]}, not {time.year}.")
 
 
 def checked_text(text: str, what: str, required: bool = False) -> str:

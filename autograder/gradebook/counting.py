@@ -278,8 +278,8 @@ def set_lateness(record: Record, student: int, lateness: datetime | timedelta | 
         if timeline.student.excused != (lateness == EXCUSED):
             set_excused(record, student, lateness == EXCUSED)
         if lateness is None:
-            for attempt in timeline.typed_times:
-                set_hand_in_time(record, student, attempt, None)
+            for number in timeline.typed_times:
+                set_hand_in_time(record, student, number, None)
         elif not isinstance(lateness, str):
             if timeline.attempt is None:
                 raise FairlabError(f"The record has no work of {timeline.student.label}.")

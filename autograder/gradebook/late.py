@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from autograder.errors import FairlabError
-from autograder.gradebook.checks import check_points, checked_text
+from autograder.gradebook.checks import check_points, check_time, checked_text
 from autograder.gradebook.database import Record, among, stored_time, time_of
 from autograder.lms.times import time_text
 from autograder.runner.lateness import LatePolicy
@@ -53,6 +53,7 @@ def change_late_policy(record: Record, **changes: Any) -> None:
     """Set fields of `LatePolicy` for this class alone, and leave the others as they are."""
     for name in changes.keys() & _HIGHEST.keys():
         check_points(changes[name], 0, _HIGHEST[name], name.replace("_", " ").capitalize())
+    check_time(changes.get("due"))
     with record.transaction():
         if "due" in changes:
             due, policy = changes["due"], late_policy(record)
@@ -93,6 +94,7 @@ def grant_extension(
 ) -> bool:
     """Add an extension. Return False, and add none, if the student has the very same one."""
     check_points(days, 0, MAX_DAYS, "An extension's days")
+    check_time(until)
     if bool(days) == bool(until):
         raise FairlabError("An extension takes either a number of days or a new due time.")
     policy = late_policy(record)
@@ -129,6 +131,7 @@ def set_hand_in_time(
 
     It replaces what the LMS says. None takes it back.
     """
+    check_time(time)
     submitted = time if isinstance(time, datetime) else None
     seconds = time.total_seconds() if isinstance(time, timedelta) else None
     with record.transaction():

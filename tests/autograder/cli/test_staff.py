@@ -122,3 +122,28 @@ def test_a_newer_record_and_a_full_disk_are_named_and_change_nothing(out):
     connection.close()
     with pytest.raises(FairlabError, match="Upgrade fairlab"):
         command("show", out)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "extend 1 --days nan",
+        "extend 1 --until '9999-12-31 23:59'",
+        "late --due '0027-03-01 23:59'",
+        "lateness 2 --submitted '0001-01-01 00:00'",
+        "lateness 2 --by soon",
+        "adjust 1 --points inf --reason x",
+        "hold 1 --reason ' '",
+        "choose 1 --attempt 3",
+        "choose 1 --attempt 99999999999999999999",
+        "match 1 ann@example.org",
+        "release Nobody",
+        "restore --backup .",
+    ],
+)
+def test_bad_input_is_refused_and_changes_nothing(out, line):
+    name, *arguments = shlex.split(line)
+    before = (out / "class.sqlite").read_bytes()
+    with pytest.raises(FairlabError):
+        command(name, out, *arguments)
+    assert (out / "class.sqlite").read_bytes() == before
