@@ -23,7 +23,7 @@ DOWNLOAD, GRADE_SHEET = "submissions.zip", "grades.csv"
 
 class SampleWork(Enum):
     RIGHT = auto()  # the unit's own code and model answers
-    WRONG = auto()  # known mistakes
+    WRONG = auto()  # known mistakes, and a question left undone
     LATE = auto()  # right answers in another style, which Canvas tags as late
     BLANK = auto()  # the notebook as it was handed out
     NOTHING = auto()
@@ -101,15 +101,20 @@ def _notebook(student: SampleStudent, unit: Unit) -> bytes:
 
 def _other_answers(work: SampleWork, unit: Unit) -> dict[str, str]:
     """Return the code that takes the place of the unit's own, by question."""
+    if work is SampleWork.RIGHT:
+        return {}
+    names = [i.name for i in unit.code_items if i.name in unit.questions and not i.optional]
     answers = {}
-    for item in unit.code_items if work is not SampleWork.RIGHT else ():
-        if not (question := unit.questions.get(item.name)):
-            continue
+    for name in names:
+        question = unit.questions[name]
         mistakes = [mistake.function for mistake in question.mistakes]
         functions = mistakes if work is SampleWork.WRONG else question.right_answers
-        if source := _first_standalone(functions, item.name):
-            answers[item.name] = source
-    return dict(list(answers.items())[:2]) if work is SampleWork.WRONG else answers
+        if source := _first_standalone(functions, name):
+            answers[name] = source
+    if work is SampleWork.LATE:
+        return answers
+    undone = {name: unit.source.answers[name].stub for name in names[-1:]}
+    return undone | dict(list(answers.items())[:2])
 
 
 def _first_standalone(functions: Iterable[Function], name: str) -> str:

@@ -62,7 +62,7 @@ def term(
             log_movements(record, movements, "in a run of `fairlab term`")
             lines = movement_summary(movements) + held_summary(record.folder, everyone)
             tell([f"{unit}:", *lines] if lines else [])
-    tell([f"Wrote {out}, with {len(students)} students and {len(records)} units."])
+    tell([f"Wrote {out}. Students: {len(students)}. Units: {len(records)}."])
 
 
 def _require_due_units(course: Course, records: list["Record"]) -> None:

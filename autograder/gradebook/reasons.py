@@ -53,7 +53,7 @@ def notes_on_total(grade: StudentGrade) -> list[str]:
     if grade.kept:
         notes.append(f"It includes {grade.kept:g} kept from before the questions' points changed.")
     if slip_days := grade.timeline.slip_days:
-        notes.append(f"Slip days used: {slip_days}, of {grade.lateness.days} late.")
+        notes.append(f"Days late: {grade.lateness.days}. Slip days used: {slip_days}.")
     if grade.penalty:
         notes.append(grade.policy.explain(grade.days_charged))
     return notes + [f"Adjusted by {each.points:+g}: {each.reason}" for each in grade.adjustments]
