@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from autograder.course import BUNDLED, open_course
-from benchmarks.commands import BIN, otter_run, run
+from benchmarks.commands import BIN, Command, otter_run, run
 from benchmarks.measuring import report_targets
 
 LEAST_SPEED_UP = {unit: 3.5 if unit == "hw3" else 6 for unit in open_course(BUNDLED).units}
@@ -27,7 +27,7 @@ def compare(unit: str, folder: Path) -> dict[str, bool]:
     (root / "submission").mkdir()
     shutil.copy(notebook, root / "submission")
     run([sys.executable, "-m", "compileall", root / "source/files"], folder)  # as setup.sh does
-    commands = {
+    commands: dict[str, Command] = {
         "zip": ["bash", str(root / "source/run_autograder"), str(root)],
         "grade": [BIN / "fairlab", "grade", unit, notebook, "--out", root / "grade"],
         "otter": otter_run(autograder, notebook, root / "otter"),

@@ -1,4 +1,4 @@
-"""Tell whether a quick run may have treated an answer otherwise than Run All does.
+"""Tell whether another moment, or a full run, could give an answer another result.
 
 A needless yes costs only time: a full run of HW3 takes a minute, and a quick run well under a
 second. So each test here is coarse, and errs towards yes.
@@ -26,6 +26,18 @@ def may_differ(program: Program, trace: Trace, answer: str, lacked: Iterable[str
     if not failed and named.isdisjoint(program.provided_names):
         return False
     return not _stands_alone(program, trace, answer)
+
+
+def may_change_after(cell: float, program: Program, trace: Trace, answer: str) -> bool:
+    """Return True unless all that a quick run does after `cell` is to import unused names."""
+    steps = program.quick_run_for([answer])
+    if any(step not in trace or trace[step].failed for step in steps):
+        return True
+    used = {answer}.union(*(step.mentions for step in steps))
+    later = (step for step in steps if step.cell > cell)
+    return bool(program.modules) or any(
+        step.kind is not Kind.IMPORT or step.runs_text or step.binds & used for step in later
+    )
 
 
 def lost_definition(program: Program, trace: Trace, answer: str) -> Statement | None:

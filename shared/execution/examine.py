@@ -135,7 +135,13 @@ class Examination:
             return not any(each.passed or each.exit_reason in _TIMED_OUT for each in tried[name])
 
         attempt(self.quick, [(name, self._moment_of(name)) for name in names])
-        attempt(self.quick, [(name, AT_THE_END) for name in names if is_open(name)])
+        later = [
+            name
+            for name in filter(is_open, names)
+            if (first := tried[name][0]).errors
+            or differences.may_change_after(first.moment, self.program, first.trace, name)
+        ]
+        attempt(self.quick, [(name, AT_THE_END) for name in later])
         trace = self.trace | {s: r for each in tried.values() for s, r in each[-1].trace.items()}
         if audience == "public":
             self.trace = trace
