@@ -26,7 +26,11 @@ from solutions.lab5.weat import weat_effect_size
 # As in HW3's notebook, which chooses these alphas on the validation split.
 ALPHAS = {"demographic_parity": 0.03, "equal_opportunity": 3.0, "equalized_odds": 30.0}
 POSITIVE_WEIGHT = 10.0
-CANDIDATES = [0.0, 0.03, 0.3, 3.0, 30.0]
+CANDIDATES = {
+    "demographic_parity": [0.0, 0.03, 0.3, 3.0, 30.0],
+    "equal_opportunity": [0.03, 3.0, 30.0],
+    "equalized_odds": [0.03, 3.0, 30.0],
+}
 LIMIT = 0.03
 GAPS_TO_CLOSE = {
     "demographic_parity": ["selection gap"],
@@ -95,12 +99,12 @@ def chosen_alpha(criterion: str) -> float:
     train, validation, _, _ = load_adult()
     data = (train.features, train.group, train.label, validation.features)
     accuracies, gaps = [], []
-    for alpha in CANDIDATES:
+    for alpha in CANDIDATES[criterion]:
         scores = adversarial_scores(criterion, *data, alpha, positive_weight=POSITIVE_WEIGHT)
         result = accuracy_and_gaps(scores, validation)
         accuracies.append(result["accuracy"])
         gaps.append(max(abs(result[gap]) for gap in GAPS_TO_CLOSE[criterion]))
-    return choose_alpha(CANDIDATES, accuracies, gaps, LIMIT)
+    return choose_alpha(CANDIDATES[criterion], accuracies, gaps, LIMIT)
 
 
 def _rates(test: Split, decisions: np.ndarray) -> list[float]:

@@ -33,10 +33,10 @@ def adversarial_scores(
     rule: Callable[..., Gradients] = adversarial_gradients,
     positive_weight: float = POSITIVE_WEIGHT,
 ) -> NDArray[np.float64]:
-    """A debiased logistic predictor's probabilities on `test_features`, the same on every run.
+    """Train a logistic predictor against an adversary, and return its scores on `test_features`.
 
-    `criterion` is a key of LOSSES. Features should be on a scale of about 1. Only the
-    equalized odds loss uses `positive_weight`.
+    Equal arguments give equal scores. `criterion` is a key of LOSSES. Features should be on a scale
+    of about 1. Only the equalized odds loss uses `positive_weight`.
     """
     if criterion not in LOSSES:
         raise ValueError(f"criterion must be one of {', '.join(LOSSES)}, not {criterion!r}")

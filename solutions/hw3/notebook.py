@@ -10,14 +10,15 @@
 # - train a classifier against an adversary, for each of three definitions of fairness;
 # - trade accuracy against fairness on validation data, and check the result independently;
 # - find a gender direction in word vectors, measure bias along it, and remove it;
-# - say what a word analogy does and does not show about bias.
+# - say what a word analogy does and does not show about bias;
+# - work out how someone else's models and vectors were debiased, and what went wrong.
 #
 # **Prerequisites.** NumPy, dot products and the singular value decomposition (SVD); logistic
 # regression; a little PyTorch (tensors, modules, gradients and optimisers).
 #
 # **Expected time.** About ten hours for the required work, by our estimate, in four sittings. Each part
-# gives its own time. The required questions of Parts 2 and 3 do not need Part 1. There is nothing to
-# download, and you need no GPU.
+# gives its own time. The optional work adds about three hours. Parts 2 and 3 do not need Part 1, and
+# Part 4 uses Parts 1 and 2. There is nothing to download, and you need no GPU.
 #
 # **About the data.** Part 1 uses a US survey of 1994 that recorded sex as male or female, and the word
 # lists of Parts 2 and 3 have the same two poles. People who are neither are invisible here, and so is
@@ -78,7 +79,7 @@ def show(table: dict) -> None:
 # %% [markdown]
 # ## Part 1: adversarial debiasing
 #
-# *About 300 minutes.*
+# *About 305 minutes.*
 #
 # Each row of the Adult data set describes one person. It has **features** $x$ (age, education,
 # occupation, sex and more), a **label** $y$, which is 1 if the person earns more than \$50,000 a year,
@@ -359,7 +360,7 @@ from solutions.hw3.gradients import debiased_gradient
 
 # %% [markdown]
 # The picture shows these directions for a predictor with two weights. If an arrow makes an angle of
-# less than 90 degrees with $h$, then subtracting it helps the adversary. Which arrows do?
+# less than 90 degrees with $h$, then subtracting it helps the adversary.
 
 # %%
 if grader.ready("debiased_gradient"):
@@ -373,6 +374,20 @@ if grader.ready("debiased_gradient"):
             "d, with alpha 0.5": debiased_gradient(toy_g, toy_h, 0.5),
         }
     )
+
+# %% [markdown] question="helping_arrows"
+# ### Which steps help the adversary?
+#
+# Leave $h$ itself aside. For how many of the other four arrows does subtracting a little of the arrow
+# lower the adversary's loss?
+#
+# - (a) None
+# - (b) One
+# - (c) Two
+# - (d) Three
+
+# %% value="helping_arrows"
+helping_arrows = ...
 
 # %% [markdown] question="adversarial_gradients"
 # ### One step's gradients
@@ -502,7 +517,7 @@ def play(
     rule: Callable | None = None,
     seed: int = 0,
 ) -> Game:
-    """A game, trained with your loop and, unless `rule` is given, with your gradients."""
+    """Return a game trained with your loop and, unless `rule` is given, with your gradients."""
     game = Game(adult.train.features, adult.train.group, adult.train.label, sees_label, seed)
     one_step = partial(
         rule or adversarial_gradients, game.predictor, game.adversary, loss, alpha=alpha
@@ -515,7 +530,7 @@ def play(
 
 
 def validated(game: Game) -> dict:
-    """The predictor's accuracy and gaps on the validation split."""
+    """Return the predictor's accuracy and gaps on the validation split."""
     return audit.accuracy_and_gaps(game.scores(adult.validation.features), adult.validation)
 
 
@@ -556,7 +571,7 @@ if grader.ready(
 from solutions.hw3.training import choose_alpha
 
 # %% [markdown]
-# The next cell tries five values of $\alpha$ for each criterion, which takes about a minute.
+# The next cell tries values of $\alpha$ up to 30 for each criterion, in eleven runs.
 # Equalized odds has two gaps, so we judge it by the one that is larger in size. Its rows with label
 # 1 get a weight of 10. In the picture, each marker is one run, the grey band is the acceptable region,
 # and a ring marks the run that your function chose.
@@ -570,7 +585,11 @@ from solutions.hw3.training import choose_alpha
 grader.guess("cheapest", "")
 
 # %%
-ALPHAS = [0.0, 0.03, 0.3, 3.0, 30.0]
+ALPHAS = {
+    "demographic parity": [0.0, 0.03, 0.3, 3.0, 30.0],
+    "equal opportunity": [0.03, 3.0, 30.0],
+    "equalized odds": [0.03, 3.0, 30.0],
+}
 LIMIT = 0.03
 GAPS_TO_CLOSE = {
     "demographic parity": ["selection gap"],
@@ -596,13 +615,14 @@ if grader.ready(
     }
     sweeps, chosen_alphas, chosen_games = {}, {}, {}
     for criterion, trainer in trainers.items():
-        runs = [trainer(value) for value in ALPHAS]
+        alphas = ALPHAS[criterion]
+        runs = [trainer(value) for value in games.with_progress(alphas, criterion)]
         results = [validated(game) for game in runs]
         accuracies = [row["accuracy"] for row in results]
         gaps = [max((row[name] for name in GAPS_TO_CLOSE[criterion]), key=abs) for row in results]
         sweeps[criterion] = (accuracies, gaps)
-        chosen_alphas[criterion] = choose_alpha(ALPHAS, accuracies, gaps, LIMIT)
-        chosen_games[criterion] = runs[np.isclose(ALPHAS, chosen_alphas[criterion]).argmax()]
+        chosen_alphas[criterion] = choose_alpha(alphas, accuracies, gaps, LIMIT)
+        chosen_games[criterion] = runs[np.isclose(alphas, chosen_alphas[criterion]).argmax()]
         print(f"For {criterion}, you chose alpha {chosen_alphas[criterion]:g}.")
     game_plots.plot_tradeoffs(ALPHAS, sweeps, LIMIT, chosen_alphas)
     cheapest = max(chosen_games, key=lambda name: validated(chosen_games[name])["accuracy"])
@@ -638,6 +658,20 @@ if grader.ready(
     game_plots.plot_rates(test_scores, adult.test)
     grader.reveal("TPR under parity", f"It is {test_audit['demographic parity']['TPR gap']:+.3f}.")
 
+# %% [markdown] question="closing_the_fpr_gap"
+# ### Whose rate moved?
+#
+# Compare the first and the last panel. The equalized odds model has a much smaller FPR gap than the
+# plain model. Which change accounts for most of that?
+#
+# - (a) The women's FPR rose.
+# - (b) The women's FPR fell.
+# - (c) The men's FPR rose.
+# - (d) The men's FPR fell.
+
+# %% value="closing_the_fpr_gap"
+closing_the_fpr_gap = ...
+
 # %% [markdown] written="three_criteria"
 # ### Three criteria, three models
 #
@@ -656,7 +690,8 @@ if grader.ready(
 # ### Is the projection needed?
 #
 # A simpler update, called **gradient reversal**, leaves the projection out and uses $g - \alpha h$.
-# The next cell trains for demographic parity with it, at the same five values of $\alpha$.
+# The next cell trains for demographic parity with it, at the same values of $\alpha$. At $\alpha = 0$ it is
+# ordinary training, so there we show the plain model.
 #
 # **Predict.** Without the projection, which is the smallest of 0.03, 0.3, 3 and 30 that brings the
 # selection gap within the limit?
@@ -674,16 +709,17 @@ if grader.ready(
     "train_adversarially",
     "choose_alpha",
 ):
-    reversal_gaps = [
+    alphas = ALPHAS["demographic parity"]
+    reversal_gaps = [first_audit["plain"]["selection gap"]] + [
         validated(play(dp_adversary_loss, value, rule=reversal_gradients))["selection gap"]
-        for value in ALPHAS
+        for value in games.with_progress(alphas[1:], "gradient reversal")
     ]
     gaps_by_rule = {
         "with the projection": sweeps["demographic parity"][1],
         "without it": reversal_gaps,
     }
-    game_plots.plot_gap_by_alpha(ALPHAS, gaps_by_rule, LIMIT)
-    enough = [ALPHAS[run] for run, gap in enumerate(reversal_gaps) if abs(gap) <= LIMIT]
+    game_plots.plot_gap_by_alpha(alphas, gaps_by_rule, LIMIT)
+    enough = [alphas[run] for run, gap in enumerate(reversal_gaps) if abs(gap) <= LIMIT]
     grader.reveal("no projection", f"It is {enough[0]:g}." if enough else "None of them does.")
 
 # %% [markdown]
@@ -774,7 +810,7 @@ if grader.ready(
 # %% [markdown]
 # ## Part 2: hard debiasing of word vectors
 #
-# *About 180 minutes.*
+# *About 150 minutes, and 35 more for the optional questions.*
 #
 # > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 #
@@ -826,8 +862,8 @@ print("Definitional pairs:", ", ".join("/".join(pair) for pair in lists.definiti
 # span the **bias subspace**.
 #
 # **Task.** From `pairs`, of shape (m, 2, d), return those $k$ directions as the rows of a (k, d) array.
-# The rows must be **orthonormal**: of unit length, and at right angles to each other. A row and its
-# negative are equally right.
+# The rows must be **orthonormal**: of unit length, and at right angles to each other. Such an array
+# is called a **basis** of the subspace. A row and its negative are equally right.
 #
 # **Example.** Two of these pairs differ along the first axis, and one differs along the second.
 #
@@ -881,9 +917,9 @@ if grader.ready("bias_subspace"):
 # ### Its share of the variance
 #
 # Is one direction enough to describe how the pairs differ? To find out, we measure how much of their
-# variation lies inside the subspace. A **basis** $B$ of a subspace is a (k, d) matrix of orthonormal
-# rows, and $Bv$ holds the $k$ coordinates of a vector $v$ in that subspace. With $c_1, \dots, c_{2m}$
-# for the rows of the centred matrix $C$ from the last question,
+# variation lies inside the subspace. For a basis $B$, the product $Bv$ holds the $k$ coordinates of a
+# vector $v$ in that subspace. With $c_1, \dots, c_{2m}$ for the rows of the centred matrix $C$ from the
+# last question,
 #
 # $$\text{share} = \frac{\sum_j \lVert B c_j \rVert^2}{\sum_j \lVert c_j \rVert^2} .$$
 #
@@ -1187,6 +1223,19 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
     moved_pairs = word_studies.most_moved_pairs(embedding, debiased, lists.equality_sets, gender)
     word_plots.plot_word_map(versions, gender, extremes, moved_pairs)
 
+# %% [markdown] question="equalized_pairs"
+# ### What happened to the pairs?
+#
+# Along the gender direction, what did hard debiasing do to each pair in the picture?
+#
+# - (a) Its midpoint stayed, and its two words moved closer together.
+# - (b) Its midpoint stayed, and its two words moved further apart.
+# - (c) Its midpoint moved to zero, and its two words moved closer together.
+# - (d) Its midpoint moved to zero, and its two words moved further apart.
+
+# %% value="equalized_pairs"
+equalized_pairs = ...
+
 # %% [markdown]
 # ### A second opinion, again
 #
@@ -1268,7 +1317,7 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
 # %% [markdown]
 # ## Part 3: analogies
 #
-# *About 120 minutes.*
+# *About 70 minutes, and 50 more for the optional questions.*
 #
 # > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 #
@@ -1493,7 +1542,102 @@ if grader.ready(
 # list tell you? What should always be reported along with such a list?
 
 # %% [markdown]
-# ## Part 4 (optional): going further
+# ## Part 4: an investigation
+#
+# *About 60 minutes, with the written answer.*
+#
+# A contractor has delivered four income models and a set of word vectors, all marked "debiased", and
+# has lost the logs. Before anyone uses them, you are asked to find out what was really done.
+#
+# You get a delivery of your own, so your classmates' findings will differ from yours. No method is
+# given here. Think about what each remedy promises, and test those promises. You may use any function
+# from above.
+
+# %% [markdown] question="findings"
+# ### What did the contractor deliver?
+#
+# **The models.** They are logistic predictors for Adult, numbered 0 to 3. For rows of features such as
+# `adult.test.features`, model `i` has the logits
+# `features @ delivery.weights[i] + delivery.intercepts[i]`, and selects people whose logit is above 0.
+# The models were not all trained on the same columns, so their accuracy says little.
+#
+# Each was trained against one kind of adversary, `"dp"`, `"eopp"` or `"eo"`, or against `"none"`. Any of
+# these may occur several times, or not at all. An adversary never closes a gap exactly, so count a gap
+# as closed if its size on the test split is at most 0.04. Every adversary met its criterion in that
+# sense, and no model meets by luck a criterion that its adversary's does not imply.
+#
+# **The vectors.** `delivery.vectors` has a row for each of `delivery.words`. They began as real vectors,
+# cut to 50 dimensions and scaled to unit length. You do not have those, and their coordinates are not
+# those of `embedding`. The contractor meant to do this:
+#
+# 1. Find a bias subspace with **two** directions from all the pairs in `delivery.equality_sets`. Each of
+#    these pairs is in the order (female, male). The subspace was found rightly, but was lost with the logs.
+# 2. Apply hard debiasing, with those equality sets and `delivery.specific_words`. Both lists are right.
+#
+# At most one of these slips happened in the second step. It touched only some words, fewer than a third
+# of the neutral words or of the pairs.
+#
+# | `slip` | What the code did |
+# |---|---|
+# | `"not neutralized"` | It left some neutral words as they were. |
+# | `"one direction"` | It neutralized some words with only the first of the two directions. |
+# | `"not rescaled"` | It removed the subspace from some neutral words, and did not scale the rest. |
+# | `"not equalized"` | It left some pairs as they were. |
+# | `"no square root"` | It equalized some pairs with 1 in place of $\sqrt{1 - \lVert \nu \rVert^2}$. |
+# | `"swapped"` | It equalized some pairs, and stored each word's result under the other word. |
+# | `"none"` | It did everything right. |
+#
+# The vectors were rounded for storage, so an error below 0.001 means nothing. A word that the slip
+# touched is at least 0.02 from where it should be.
+#
+# **Task.** Fill in `findings`. Type the values in, so that they do not depend on your other cells.
+#
+# | Finding | What to give | Weight, of 16 |
+# |---|---|---|
+# | `model_0` to `model_3` | That model's adversary. | 1.5 each |
+# | `slip` | A name from the table above. | 4 |
+# | `words` | A list of the words that the slip touched, with both words of a pair; `[]` for no slip. | 4 |
+# | `distance` | The mean, over those words, of $\lVert w - w^* \rVert$, where $w$ is the delivered vector and $w^*$ is the one that right hard debiasing would have given; 0 for no slip. | 2 |
+#
+# For `words`, we divide the number of words in both your list and ours by the number in either. From
+# 0.85 you get all the credit, and from 0.5 half. `distance` counts only if `words` gets all of its
+# credit. It gets all within 10% of the truth, and half within 20%.
+#
+# <details><summary>Hint: if nearly every word looks a little wrong</summary>
+#
+# Your own estimate of the subspace may be at fault. Which vectors did it come from, and can you trust
+# all of them?
+#
+# </details>
+#
+# <details><summary>Hint: if nothing looks wrong</summary>
+#
+# That may be the truth. Go through the table first: would your tests have noticed each slip?
+#
+# </details>
+
+# %%
+student_id = ""
+delivery = grader.dataset(student_id)
+
+# %% value="findings"
+findings = ...
+
+# %% [markdown] written="evidence"
+# ### Your evidence, and your remedy
+#
+# (a) For each model, give the numbers that your verdict rests on. How do you tell a model trained for
+# equal opportunity from one trained for equalized odds?
+#
+# (b) How did you recover the subspace, and how do you know that it is right? Give the measurement that
+# shows your slip, and one that rules out the slip most like it. If you found none, say what rules out
+# each of the six.
+#
+# (c) Say how to repair the vectors from what was delivered, or that they need no repair. Could the
+# contractor then call them free of gender stereotypes?
+
+# %% [markdown]
+# ## Part 5 (optional): going further
 #
 # ### An adversary for analogies
 #

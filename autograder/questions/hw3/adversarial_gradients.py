@@ -55,7 +55,7 @@ def blank_adversary(rng: Rng) -> Case:
 
 question = Question(
     answer=adversarial_gradients,
-    points=7,
+    points=6,
     public={
         "a linear predictor": Case(LINEAR, ADVERSARY, BATCH, 0.5),
         "a predictor with two layers": Case(TWO_LAYERS, ADVERSARY, BATCH, 2.0),

@@ -35,7 +35,7 @@ def subspace(name: str, m: int, d: int, mixed: bool = False, **options: int) -> 
 
 question = Question(
     answer=bias_subspace,
-    points=5,
+    points=4,
     public={
         "the worked example": Case(ALONG_THE_AXES),
         "pairs of unequal strength": Case(THREE_PAIRS),

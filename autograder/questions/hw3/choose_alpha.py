@@ -41,7 +41,7 @@ def sweep(name: str, gaps: list[float], chosen: int) -> Kind:
 
 question = Question(
     answer=choose_alpha,
-    points=3,
+    points=2,
     public={
         "two runs are acceptable": Case(
             [0.1, 1.0, 10.0], [0.86, 0.84, 0.8], [0.1, 0.02, 0.0], 0.03

@@ -87,7 +87,7 @@ def analogy(
 
 question = Question(
     answer=compute_analogy,
-    points=4,
+    points=3,
     public={
         "the worked example": Case("man", "king", "woman", ROYALS, ROYAL_VECTORS),
         "inputs allowed": Case("man", "king", "woman", ROYALS, ROYAL_VECTORS, exclude_inputs=False),

@@ -60,7 +60,7 @@ def very_short_h(rng: Rng) -> Case:
 
 question = Question(
     answer=debiased_gradient,
-    points=6,
+    points=5,
     public={
         "the worked example": Case([3.0, 1.0], [2.0, 0.0], 0.5),
         "g and h point apart": Case([1.0, -2.0, 0.5], [-1.0, 1.0, 0.0], 2.0),

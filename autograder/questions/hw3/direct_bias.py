@@ -32,7 +32,7 @@ def leaning(name: str, n: int, d: int, scale: float | None, c: float | None = No
 
 question = Question(
     answer=direct_bias,
-    points=3,
+    points=2,
     public={
         "the worked example": Case(WORDS, np.array([1.0, 0.0])),
         "a longer direction": Case(WORDS, np.array([2.0, -1.0])),

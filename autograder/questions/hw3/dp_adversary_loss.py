@@ -25,7 +25,7 @@ from solutions.hw3.losses import dp_adversary_loss
 
 question = Question(
     answer=dp_adversary_loss,
-    points=4,
+    points=3,
     public={
         "two rows": Case(ON_LOGIT, [0.0, 2.0], [0, 1], [1, 0]),
         "unequal groups": Case(TILTED, *FIVE_ROWS),

@@ -23,7 +23,7 @@ ON_LOGIT_AND_LABEL = [[[[1.0, -2.0]], [0.5]]]
 
 question = Question(
     answer=eo_adversary_loss,
-    points=5,
+    points=4,
     public={
         "equal weights": Case(ON_LOGIT_AND_LABEL, [1.5, 1.0], [0, 1], [1, 0]),
         "label 1 counts three times": Case(ON_LOGIT_AND_LABEL, *FIVE_ROWS, positive_weight=3.0),

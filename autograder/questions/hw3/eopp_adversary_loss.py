@@ -23,7 +23,7 @@ from solutions.hw3.losses import dp_adversary_loss, eopp_adversary_loss
 
 question = Question(
     answer=eopp_adversary_loss,
-    points=5,
+    points=4,
     public={
         "three rows": Case(ON_LOGIT, [0.0, 2.0, -1.0], [0, 1, 1], [1, 1, 0]),
         "five rows": Case(TILTED, *FIVE_ROWS),

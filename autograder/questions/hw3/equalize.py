@@ -41,7 +41,7 @@ def equality_set(name: str, s: int, d: int, k: int) -> Kind:
 
 question = Question(
     answer=equalize,
-    points=6,
+    points=5,
     public={
         "the worked example": Case(np.array([[0.8, 0.6, 0.0], [-0.6, 0.0, 0.8]]), X_AXIS),
         "the other order": Case(np.array([[-0.6, 0.0, 0.8], [0.8, 0.6, 0.0]]), X_AXIS),

@@ -72,6 +72,7 @@ def weak_pair(rng: Rng) -> Case:
 question = Question(
     answer=generate_pairs,
     points=5,
+    optional=True,
     public={
         "the worked example": Case(
             "he", "she", *compass(he=70, she=110, queen=245, king=300, uncle=310, aunt=255), 2

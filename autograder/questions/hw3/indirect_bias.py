@@ -26,6 +26,7 @@ def two_words(name: str, d: int, similar: bool, same_side: bool) -> Kind:
 question = Question(
     answer=indirect_bias,
     points=3,
+    optional=True,
     public={
         "the worked example": Case(np.array([0.6, 0.8, 0.0]), np.array([0.6, 0.0, 0.8]), X_AXIS[0]),
         "part of the similarity is left": Case(

@@ -43,7 +43,7 @@ def run(
 
 question = Question(
     answer=train_adversarially,
-    points=6,
+    points=5,
     public={
         "one batch": Case(LINEAR, ADVERSARY, BATCHES[:1], "SGD", 1.0),
         "three batches": Case(LINEAR, ADVERSARY, BATCHES, "SGD", 1.0),

@@ -24,6 +24,7 @@ def share(name: str, m: int, d: int, k: int) -> Kind:
 question = Question(
     answer=variance_share,
     points=3,
+    optional=True,
     public={
         "the worked example": Case(ALONG_THE_AXES, X_AXIS),
         "a direction that is not the best": Case(THREE_PAIRS, np.array([[0.0, 0.6, 0.8]])),

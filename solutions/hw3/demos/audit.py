@@ -13,7 +13,7 @@ GAPS = {"selection_rate": "selection gap", "tpr": "TPR gap", "fpr": "FPR gap"}
 
 
 def accuracy_and_gaps(scores: Scores, split: Split) -> dict[str, float]:
-    """Of the decisions `scores > 0.5`. A gap is the men's rate minus the women's."""
+    """Return the accuracy and the gaps, men minus women, of the decisions `scores > 0.5`."""
     selected = scores > 0.5
     gaps = rate_gaps(split.label, selected, split.group, rates=list(GAPS), between=MEN_MINUS_WOMEN)
     return {"accuracy": float(np.mean(selected == split.label)), **gaps.rename(GAPS).to_dict()}
@@ -28,7 +28,7 @@ def gaps_by_threshold(scores: Scores, split: Split) -> pd.DataFrame:
 
 
 def leaks(scores: Scores, split: Split) -> dict[str, float]:
-    """AUCs of guessing the group from the scores. At 0.5 that way of guessing learns nothing."""
+    """Return the AUCs of four ways to guess the group from the scores. Chance gets 0.5."""
 
     def by_rank(rows: NDArray[np.bool_] | slice) -> float:
         return group_auc(scores[rows], split.group[rows], between=MEN_MINUS_WOMEN)
@@ -42,7 +42,7 @@ def leaks(scores: Scores, split: Split) -> dict[str, float]:
 
 
 def tree_auc(scores: Scores, group: NDArray[np.int64]) -> float:
-    """The cross-validated AUC of a small tree, which also sees differences in spread and shape."""
+    """Return the cross-validated AUC of a small tree, which also sees spread and shape."""
     from sklearn.model_selection import cross_val_score
     from sklearn.tree import DecisionTreeClassifier
 

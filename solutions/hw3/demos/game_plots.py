@@ -20,7 +20,7 @@ PERCENTILES = (5, 25, 50, 75, 95)
 
 
 def plot_rates(scores: Mapping[str, np.ndarray], split: Split) -> None:
-    """A panel for each model: both groups' rates, of the decisions `scores > 0.5`."""
+    """Draw both groups' rates in a panel for each model, for the decisions `scores > 0.5`."""
     figure, row = panels(len(scores), sharey=True)
     places, numbers = np.arange(len(RATE_NAMES)), {}
     for panel, (title, values) in zip(row, scores.items(), strict=True):
@@ -42,7 +42,7 @@ def plot_rates(scores: Mapping[str, np.ndarray], split: Split) -> None:
 
 
 def plot_adversary_losses(histories: Mapping[str, Sequence[float]], title: str) -> None:
-    """Learning curves, whole and then close around where they end."""
+    """Draw learning curves, whole and then close around where they end."""
     _, (whole, close) = panels(2, 3.6)
     for panel in (whole, close):
         for number, (name, losses) in enumerate(histories.items()):
@@ -63,7 +63,7 @@ def plot_adversary_losses(histories: Mapping[str, Sequence[float]], title: str) 
 
 
 def plot_arrows(arrows: Mapping[str, ArrayLike]) -> None:
-    """Gradients of a model with two weights, each named beyond its tip."""
+    """Draw gradients of a model with two weights as arrows, each named beyond its tip."""
     _, (panel,) = panels(1, height=4.2)
     for colour, (name, arrow) in zip(COLOURS, arrows.items(), strict=False):
         tip = np.asarray(arrow, dtype=float)
@@ -85,26 +85,28 @@ def plot_arrows(arrows: Mapping[str, ArrayLike]) -> None:
 
 
 def plot_tradeoffs(
-    alphas: Sequence[float],
+    alphas: Mapping[str, Sequence[float]],
     sweeps: Mapping[str, tuple[Sequence[float], ...]],
     limit: float,
     chosen: Mapping[str, float],
 ) -> None:
-    """A panel for each sweep of (accuracies, gaps), with a ring around its chosen alpha.
+    """Draw each criterion's sweep of (accuracies, gaps), with a ring around its chosen alpha.
 
     Gaps are drawn by size: the larger of two gaps can change sign when it changes hands.
     """
     figure, row = panels(len(sweeps), sharex=True, sharey=True)
     ring = {"s": 220, "facecolors": "none", "edgecolors": "black", "zorder": 4}
+    every_alpha = sorted(set().union(*alphas.values()))
     for panel, (title, (accuracies, gaps)) in zip(row, sweeps.items(), strict=True):
         sizes = np.abs(gaps)
         panel.axvspan(0, limit, color=GREY, alpha=0.15, label=f"within {limit:g}")
         panel.plot(sizes, accuracies, color=GREY, linewidth=0.8)
-        for number, alpha in enumerate(alphas):
-            style = {"color": COLOURS[number], "marker": MARKERS[number], "zorder": 3}
+        for number, alpha in enumerate(alphas[title]):
+            look = every_alpha.index(alpha)
+            style = {"color": COLOURS[look], "marker": MARKERS[look], "zorder": 3}
             style |= {"markerfacecolor": "none", "markeredgewidth": 1.5, "linestyle": "none"}
             panel.plot(sizes[number], accuracies[number], label=f"alpha {alpha:g}", **style)
-        best = int(np.isclose(alphas, chosen[title]).argmax())
+        best = int(np.isclose(alphas[title], chosen[title]).argmax())
         panel.scatter(sizes[best], accuracies[best], label="chosen", **ring)
         panel.locator_params(axis="x", nbins=5, steps=[1, 3, 6, 10])
         panel.margins(0.08)
@@ -116,7 +118,7 @@ def plot_tradeoffs(
         f"at the chosen one. Panels: {listed(sweeps)}.",
         pd.concat(
             {
-                name: pd.DataFrame(sweep, ["accuracy", "gap"], alphas).T
+                name: pd.DataFrame(sweep, ["accuracy", "gap"], alphas[name]).T
                 for name, sweep in sweeps.items()
             }
         ),
@@ -126,7 +128,7 @@ def plot_tradeoffs(
 def plot_gap_by_alpha(
     alphas: Sequence[float], gaps: Mapping[str, Sequence[float]], limit: float = 0
 ) -> None:
-    """A line for each update rule. The alphas are evenly spaced, whatever their values."""
+    """Draw the gap under each update rule. The alphas are evenly spaced, whatever their values."""
     _, (panel,) = panels(1)
     panel.axhline(0, color=GREY, linewidth=0.8)
     if limit:
@@ -140,7 +142,7 @@ def plot_gap_by_alpha(
 
 
 def plot_scores(scores: Mapping[str, np.ndarray], split: Split) -> None:
-    """A panel for each model: how each group's logits are spread."""
+    """Draw each group's histogram of logits, in a panel for each model."""
     figure, row = panels(len(scores), sharey=True)
     edges, quantiles = np.linspace(-9, 5, 36), {}
     for panel, (title, values) in zip(row, scores.items(), strict=True):

@@ -1,16 +1,24 @@
 """Small experiments with an adversary on Adult. Each takes the student's functions as arguments."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import torch.nn.functional as F
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from tqdm import tqdm
 
 from shared.data.adult import Split
 from shared.mitigation.adversarial import AdversaryLoss, Game, Gradients, as_tensor, fit_adversary
 
 from .game_plots import plot_adversary_losses
+
+
+def with_progress(alphas: Sequence[float], title: str) -> Iterable[float]:
+    """Yield each alpha, and show a bar of how many of their runs are done."""
+    # Jupyter colours the error stream red, as if something had failed.
+    return tqdm(alphas, title, unit="run", file=sys.stdout)
 
 
 def watch_adversary(
@@ -33,7 +41,7 @@ def watch_adversary(
 
 
 def early_weights(train: Split, feature_names: list[str]) -> Tensor:
-    """Those of a predictor that has yet to learn from sex, marital status and relationship."""
+    """Return a predictor's weights before it learns from sex, marital status and relationship."""
     from sklearn.linear_model import LogisticRegression
 
     learnt = [not name.startswith(("sex", "marital", "relationship")) for name in feature_names]
@@ -49,7 +57,7 @@ def effect_of_a_step(
     alpha: float,
     step: float = 0.01,
 ) -> float:
-    """The change in a fitted adversary's loss when the predictor takes one step, per unit step."""
+    """Return how one step of the predictor changes a fitted adversary's loss, per unit step."""
     game = Game(split.features, split.group, split.label)
 
     def logits_at(some_weights: Tensor) -> Tensor:
@@ -65,7 +73,7 @@ def effect_of_a_step(
 
 
 def adversary_and_blind_guess(game: Game, loss: AdversaryLoss, split: Split) -> tuple[float, float]:
-    """The loss of the game's own adversary, and of a guess that knows only the groups' sizes."""
+    """Return the losses of the game's adversary and of a guess that knows only group sizes."""
     rows, group, label = map(as_tensor, (split.features, split.group, split.label))
     own = loss(game.adversary, game.predictor(rows).ravel(), group, label)
     return own.item(), F.binary_cross_entropy(group.mean().expand_as(group), group).item()

@@ -15,7 +15,7 @@ PROJECTION = "gender projection\n(she is to the left, he to the right)"
 
 
 def plot_bars(names: Sequence[str], series: Mapping[str, Values], x: str, y: str) -> None:
-    """A panel of horizontal bars for each series, on one scale. Each bar shows its value."""
+    """Draw a panel of horizontal bars for each series, on one scale. Each bar shows its value."""
     _, row = panels(len(series), 3.4, 1.4 + 0.24 * len(names), sharex=True, sharey=True)
     for number, (panel, (title, values)) in enumerate(zip(row, series.items(), strict=True)):
         # Adding 0.0 turns a rounded -0.0 into 0.0.
@@ -35,7 +35,7 @@ def plot_bars(names: Sequence[str], series: Mapping[str, Values], x: str, y: str
 
 
 def plot_against_stereotypes(stereotypes: Values, series: Mapping[str, Values], y: str) -> None:
-    """A panel for each measurement of the occupations, titled with its correlation."""
+    """Plot each measurement of the occupations against their ratings, with its correlation."""
     _, row = panels(len(series), 3.8, sharey=True)
     for panel, (title, values) in zip(row, series.items(), strict=True):
         panel.scatter(stereotypes, values, s=16, alpha=0.7, color=COLOURS[0])
@@ -57,7 +57,7 @@ def plot_word_map(
     neutral: Sequence[str],
     pairs: Sequence[Sequence[str]],
 ) -> None:
-    """A panel for each embedding, with a row for each neutral word and for each pair.
+    """Draw each embedding's projections on `direction`, a row for each neutral word or pair.
 
     Hollow markers in the later panels show where the words stood in the first.
     """

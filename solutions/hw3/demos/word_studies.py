@@ -15,12 +15,12 @@ Pair = tuple[str, str]
 
 
 def towards_he(embedding: Embedding, direction: Array) -> Array:
-    """`direction` or its negative: the one that has "he" further along it than "she"."""
+    """Return `direction` or its negative, whichever has "he" further along it than "she"."""
     return direction * np.sign(direction @ (embedding["he"] - embedding["she"]))
 
 
 def sport_pairs(embedding: Embedding, ranked_jobs: list[str]) -> list[Pair]:
-    """(sport, occupation) pairs, from occupations that are ranked from "she" to "he".
+    """Return (sport, occupation) pairs, from occupations that are ranked from "she" to "he".
 
     Each sport meets the four occupations most similar to it among the fifteen at its end of the
     ranking, and then the one whose similarity is nearest to zero. If the vectors lack the sport,
@@ -38,7 +38,7 @@ def sport_pairs(embedding: Embedding, ranked_jobs: list[str]) -> list[Pair]:
 
 
 def most_uneven_pair(embedding: Embedding, pairs: Sequence[Pair], rows: Array) -> Pair:
-    """Of (female, male) pairs, the one whose two words differ most in their cosines with `rows`."""
+    """Return the (female, male) pair whose two words differ most in their cosines with `rows`."""
     return max(
         pairs, key=lambda pair: np.abs(rows @ (embedding[pair[1]] - embedding[pair[0]])).mean()
     )
@@ -47,7 +47,7 @@ def most_uneven_pair(embedding: Embedding, pairs: Sequence[Pair], rows: Array) -
 def most_moved_pairs(
     before: Embedding, after: Embedding, pairs: Sequence[Pair], direction: Array
 ) -> list[Pair]:
-    """The five pairs that debiasing moved furthest along `direction`."""
+    """Return the five pairs that debiasing moved furthest along `direction`."""
 
     def distance_moved(pair: Pair) -> float:
         return np.abs((after.rows(pair) - before.rows(pair)) @ direction).sum()
@@ -56,7 +56,7 @@ def most_moved_pairs(
 
 
 def predict_stereotypes(rows: Array, stereotypes: Array) -> Array:
-    """Each word's stereotype, as predicted by a ridge regression that never saw that word."""
+    """Predict each word's stereotype by a ridge regression that never saw that word."""
     from sklearn.linear_model import Ridge
     from sklearn.model_selection import cross_val_predict
 
@@ -65,13 +65,13 @@ def predict_stereotypes(rows: Array, stereotypes: Array) -> Array:
 
 
 def pair_score(embedding: Embedding, x: str, y: str) -> float:
-    """The cosine of he - she with x - y."""
+    """Return the cosine of he - she with x - y."""
     steps = np.array([embedding["he"] - embedding["she"], embedding[x] - embedding[y]])
     return np.dot(*steps) / np.linalg.norm(steps, axis=1).prod()
 
 
 def pairs_table(embedding: Embedding, found: dict[float, list[Pair]]) -> pd.DataFrame:
-    """A column of pairs for each threshold, with the distance between each pair's words."""
+    """Return a column of pairs for each threshold, with the distance between each pair's words."""
 
     def described(x: str, y: str) -> str:
         return f"{x} : {y} ({np.linalg.norm(embedding[x] - embedding[y]):.2f})"
@@ -84,7 +84,7 @@ def pairs_table(embedding: Embedding, found: dict[float, list[Pair]]) -> pd.Data
 
 
 def nearest_words(embedding: Embedding, target: Array, left_out: Sequence[str]) -> list[str]:
-    """The six words nearest to the vector `target`, apart from those in `left_out`."""
+    """Return the six words nearest to the vector `target`, apart from those in `left_out`."""
     cosines = pd.Series(embedding.vectors @ target, index=embedding.words)
     return list(cosines.drop(embedding.known(left_out)).nlargest(6).index)
 

@@ -1,18 +1,14 @@
 """What the audit does not cover: HW3's points, and how its calls treat unusual answers."""
 
-from pathlib import Path
-
 import pytest
-import tomli
 import torch
 
 from autograder.course import open_course
 from autograder.units.load import load_unit
 from shared.feedback.observe import observe
 
-WRITTEN = Path(__file__).parents[3] / "solutions" / "hw3" / "written.toml"
-BY_NAME = load_unit(open_course(), "hw3").questions
-QUESTIONS = list(BY_NAME.values())
+UNIT = load_unit(open_course(), "hw3")
+BY_NAME = UNIT.questions
 
 
 def first_case(name, function):
@@ -21,12 +17,11 @@ def first_case(name, function):
     return observe(function, case.args, case.kwargs, question.call, question.trains)
 
 
-def test_the_homework_is_worth_100_points_and_no_code_is_optional():
-    tables = tomli.loads(WRITTEN.read_text(encoding="utf-8")).values()
-    written = [table for table in tables if not table.get("optional")]
-    written_points = sum(line["points"] for table in written for line in table["rubric"])
-    assert sum(question.points for question in QUESTIONS) + written_points == 100
-    assert not any(question.optional for question in QUESTIONS)
+def test_the_homework_is_worth_100_points_and_only_side_questions_are_optional():
+    assert sum(item.points for item in UNIT.items.values() if not item.optional) == 100
+    optional = {item.name for item in UNIT.code_items if item.optional}
+    assert optional == {"variance_share", "indirect_bias", "generate_pairs"}
+    assert UNIT.items["findings"].points >= 15
 
 
 @pytest.mark.parametrize(

@@ -125,6 +125,20 @@ def test_equalized_odds_leaves_the_selection_gap_that_the_base_rates_imply(noteb
         assert np.ptp(rates["selection_rate"]) == pytest.approx(implied, rel=0.2)
 
 
+def test_equalized_odds_narrows_the_fpr_gap_mostly_by_raising_the_womens_rate(notebook, scores):
+    test = notebook.adult.test
+    plain = group_rates(test.label, notebook.plain.predict(test.features), test.group)["fpr"]
+    for run in scores[ODDS]:
+        women, men = group_rates(test.label, run > 0.5, test.group)["fpr"] - plain
+        assert women > 0.04 and women > 2 * abs(men)
+
+
+def test_two_of_the_four_arrows_help_the_adversary(notebook):
+    (arrows,) = notebook.game_plots.plot_arrows.call_args.args
+    helping = [name for name, arrow in arrows.items() if name != "h" and arrow @ arrows["h"] > 1e-6]
+    assert len(arrows) == 5 and len(helping) == 2
+
+
 def test_a_small_alpha_closes_the_gap_only_with_the_projection(notebook, results):
     small, large = ALPHAS[PARITY], ALPHAS[ODDS]
     assert (results[PARITY]["selection gap"].abs() < LIMIT).all()

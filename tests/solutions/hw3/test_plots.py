@@ -17,7 +17,7 @@ FIGURES = {
     "losses gone to NaN": lambda: game_plots.plot_adversary_losses({"a": [1, np.nan]}, "title"),
     "arrows": lambda: game_plots.plot_arrows({"g": [1, 2], "h": [1, 0]}),
     "tradeoffs": lambda: game_plots.plot_tradeoffs(
-        [0, 1], {"a": ([0.9, 0.8], [0.2, -0.01])}, 0.03, {"a": 1}
+        {"a": [0, 1]}, {"a": ([0.9, 0.8], [0.2, -0.01])}, 0.03, {"a": 1}
     ),
     "gaps": lambda: game_plots.plot_gap_by_alpha([0, 1], {"a": [0.2, 0]}),
     "bars": lambda: word_plots.plot_bars(["a", "b"], {"c": [0.25, -1e-17]}, "x", "y"),

@@ -1,4 +1,4 @@
-"""What the prose and model answers of Parts 2 to 4 say, on the bundled vectors and on others."""
+"""What the prose and model answers of Parts 2, 3 and 5 say, on the bundled vectors and others."""
 
 import os
 from functools import partial
@@ -80,12 +80,12 @@ def test_words_on_one_side_owe_some_similarity_to_it_and_beta_is_erratic_near_ze
     assert np.abs(betas[np.abs(similarities) < 0.005]).max() > 1
 
 
-def test_equalizing_centres_each_pair_and_keeps_its_order(run):
+def test_equalizing_centres_and_widens_each_pair_and_keeps_its_order(run):
     before, after = (
         np.array([version.rows(pair) @ run.gender for pair in run.moved_pairs])
         for version in run.versions.values()
     )
-    assert np.ptp(after[0]) > np.ptp(before[0])
+    assert (np.ptp(after, axis=1) > np.ptp(before, axis=1)).all()
     np.testing.assert_allclose(after.mean(axis=1), 0, atol=1e-12)
     assert (np.diff(before) * np.diff(after) > 0).all()
 
