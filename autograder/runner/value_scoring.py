@@ -46,7 +46,7 @@ def _result(exam: Examination, grading: Grading, name: str, stated: Stated) -> Q
         code = (truth and truth.code) or ""
         dataset = OwnDataset(stated.student_id, code, _as_text(form, stated), is_scored, sentence)
     statements = "\n".join(statement.text for statement in exam.program.binders(name))
-    behaviour = json.dumps(credits if form.has_bank else encode(stated.value))
+    behaviour = json.dumps([is_scored, credits] if form.has_bank else encode(stated.value))
     return QuestionResult(
         name=name,
         number=item.number,

@@ -14,7 +14,6 @@ from shared.execution.examine import Examination
 from shared.execution.job import AT_THE_END, Reading, Trial
 from shared.execution.limits import ExitReason
 from shared.execution.program import Program
-from shared.execution.reports import MAX_OBSTACLES, unreadable_definition
 from shared.execution.runs import Run, Trace, TrialResult
 from shared.execution.statements import Statement
 from shared.feedback.datasets import ID_NAME
@@ -33,22 +32,24 @@ def read_values(exam: Examination, questions: list[str]) -> dict[str, Stated]:
     quick, trace = _read(exam, exam.quick, computed)
     exam.trace |= trace
     if computed and _may_differ(program, trace):
-        for name, full in _read(exam, exam.full, computed)[0].items():
+        in_full, full_trace = _read(exam, exam.full, computed)
+        for name, full in in_full.items():
             # In a full run, an error costs the rest of its cell.
             if len(forms[name].by_part(full.value)) >= len(forms[name].by_part(quick[name].value)):
                 quick[name] = full
+                exam.trace |= _as_in_full_run(program.binders(name), trace, full_trace)
     return stated | quick
 
 
 def checked_value(exam: Examination, name: str, stated: Stated, code: str | None) -> FormCheck:
-    """Return a value's public check, with the errors of the statements that should have set it."""
+    """Return a value's public check, or the error of the statement that should have set it."""
     checked = check_form(exam.suite.values[name], stated, code)
-    results = (exam.trace.get(step) for step in exam.program.binders(name))
-    errors = [result.error for result in results if result and result.error][-MAX_OBSTACLES:]
-    if not errors or (checked.passed and not unreadable_definition(exam, name)):
+    last = [exam.trace.get(step) for step in exam.program.binders(name)][-1:]
+    if not (error := "".join(result.error for result in last if result)):
         return checked
-    lines = [checked.report, f"  This statement sets `{name}`, and failed:"]
-    return FormCheck(False, False, "\n".join([*lines, *(indent(text, "    ") for text in errors)]))
+    what = "an earlier value is graded" if stated.is_defined else "it has no value"
+    report = f"{name}: {what}, as the last statement that sets it failed:\n{indent(error, '  ')}"
+    return FormCheck(False, False, report)
 
 
 def _read(exam: Examination, run: Run, names: list[str]) -> tuple[dict[str, Stated], Trace]:
@@ -60,6 +61,13 @@ def _read(exam: Examination, run: Run, names: list[str]) -> tuple[dict[str, Stat
     reasons += [each.exit_reason for each in trace.values()]
     exam.was_cut_short |= ExitReason.CLOCK in reasons
     return {trial.question: _stated(results.get(trial)) for trial in trials}, trace
+
+
+def _as_in_full_run(statements: list[Statement], quick: Trace, full: Trace) -> Trace:
+    """Return these statements' results with the error of their cell, for those that failed."""
+    by_cell = {cell.cell: result for cell, result in full.items()}
+    failed = (each for each in statements if each in quick and quick[each].error)
+    return {each: by_cell[each.cell] for each in failed if each.cell in by_cell}
 
 
 def _stated(done: TrialResult | None) -> Stated:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from shared.feedback.values import Opaque, to_plain
 WHOLE = ""  # the key of the only part of a value that is not a dict
 CODE = "code"
 MAX_ID_CHARACTERS = 200
+_WIDTH = 96
 _MAX_SHOWN = 200  # characters of one part
 _BLANK = to_plain(...)
 
@@ -124,12 +126,12 @@ def check_form(form: Form, stated: Stated, code: str | None) -> FormCheck:
     if form.has_bank and isinstance(stated.value, dict) and not form.has_code(stated.value, code):
         faults.insert(0, _code_fault(stated))
     if faults:
-        return FormCheck(
-            False, False, "\n  ".join([f"{name}: its form is not right yet.", *faults])
+        lines = (
+            fill(fault, _WIDTH, initial_indent="  ", subsequent_indent="    ") for fault in faults
         )
-    return FormCheck(
-        True, False, f"{name}: the form is right. Only the grader can say if it is true."
-    )
+        return FormCheck(False, False, "\n".join([f"{name}: its form is not right yet.", *lines]))
+    report = f"{name}: the form is right. This check does not say whether the answer is."
+    return FormCheck(True, False, report)
 
 
 def _code_fault(stated: Stated) -> str:

@@ -17,7 +17,7 @@ from autograder.site.app import create_app
 from shared.feedback.datasets import dataset_number
 from tests.autograder.runner.test_otter import assert_same_scores, otter_scores
 from tests.autograder.site.small_class import TOKEN, Browser
-from tests.support.authoring import Author
+from tests.support.authoring import NOTEBOOK, WRITTEN, Author
 from tests.support.class_folder import by, command
 from tests.support.course import Built, Graded, unzip
 from tests.support.desk import answer_all
@@ -106,7 +106,32 @@ def test_a_value_may_use_a_demos_variable(course, grader):
     work = course.solution_as_built("mini").add(
         'best_paid = None\nbest_paid = "abcd"[len(preview) - 2]'
     )
-    assert grader(work).is_full
+    graded = grader(work)
+    assert graded.is_full and graded.result.questions["best_paid"].public_passed
+
+
+def test_a_draft_that_stands_because_the_last_statement_failed_fails_its_check(course, grader):
+    graded = grader(typed(course, "s1").add('findings = {"code": UNQUOTED}'))
+    assert not graded.result.questions["findings"].public_passed
+    assert "UNQUOTED" in graded.shown
+
+
+def test_a_unit_may_ask_for_values_alone(tmp_path):
+    author = Author(tmp_path)
+    for path in (tmp_path / "autograder/questions/mini").glob("[!_]*.py"):
+        path.unlink()
+    question = 'question = Value("n", Number(0, 9, within=0), answer=7, points=4)'
+    author.write("autograder/questions/mini/n.py", f"from autograder.units import *\n{question}")
+    start = (tmp_path / NOTEBOOK).read_text().partition("# %% [markdown] question=")[0]
+    cells = '# %% [markdown] question="n"\n# ### How many?\n\n# %% value="n"\nn = ...\n'
+    author.write(NOTEBOOK, start + cells)
+    author.write(WRITTEN, "")
+    author.build()
+    built = Built(tmp_path)
+    with built.graders(tmp_path / "grader") as grader_of:
+        assert grader_of("mini")(built.solution("mini")).score == 4
+        assert grader_of("mini")(built.stub("mini")).result.untouched
+        assert grader_of("mini")({"other.py": "m = 7"}).status == "refused"
 
 
 def test_typed_findings_outlive_the_work_that_led_to_them(course, grader):

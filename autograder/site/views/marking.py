@@ -9,10 +9,12 @@ from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
 from autograder.gradebook import Record, marks, rubric
+from autograder.gradebook.attempts import get_attempt
 from autograder.gradebook.datasets import datasets_of
 from autograder.gradebook.marks import Answer, Mark
 from autograder.gradebook.students import all_students
 from autograder.gradebook.writings import other_text_of
+from autograder.runner.notes import NoteKind
 from autograder.site import rendering
 from autograder.site.claims import Claims
 from autograder.site.differences import differences
@@ -229,6 +231,8 @@ def _shown(stack: Stack, tab: str) -> Json:
     if first.flag is Flag.NO_TAG:
         notes.append("The notebook has no cell for this answer.")
     notes += [f"{name} has this answer open too." for name in _claims().others(tab, _ids(stack))]
+    if any(note.kind is NoteKind.OUTDATED for note in get_attempt(record(), first.attempt).notes):
+        notes.append("This notebook is of another version, whose question may have differed.")
     if first.mark.typed:
         notes.append("This mark was typed in the gradebook. Marking by the rubric replaces it.")
     if any(each.overridden for each in stack):
