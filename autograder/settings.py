@@ -41,7 +41,7 @@ def local_timezone() -> str:
         ) from None
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     """A table of a TOML file, which refuses keys that it does not know."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
@@ -55,12 +55,12 @@ class Table(BaseModel):
         return data
 
 
-class Limits(Table):
+class LimitSettings(TomlTable):
     seconds: float = Field(default=30, ge=1, le=240)
     memory_mb: int = Field(default=350, ge=32, le=64_000)
 
 
-class Late(Table):
+class Late(TomlTable):
     grace_minutes: float = Field(default=0, ge=0, le=100_000)
     percent_per_day: float = Field(default=0, ge=0, le=100)
     max_days: int | None = Field(default=None, ge=0)
@@ -73,15 +73,15 @@ class CourseLate(Late):
     slip_days: int = Field(default=0, ge=0, le=365, strict=True)
 
 
-class UnitSettings(Table):
+class UnitSettings(TomlTable):
     leave_out: list[str] = []
     optional: list[str] = []
     required: list[str] = []
     extra_credit: bool = False
     visibility: Visibility | None = None
     points: dict[str, Points] = {}
-    limits: Limits = Limits()
-    question_limits: dict[str, Limits] = {}
+    limits: LimitSettings = LimitSettings()
+    question_limits: dict[str, LimitSettings] = {}
     due: datetime | None = None
     late: Late = Late()
 
@@ -94,14 +94,14 @@ class UnitSettings(Table):
         return due
 
 
-class Settings(Table):
+class Settings(TomlTable):
     format: int = Field(ge=1)
     name: str = Field(min_length=1, max_length=200)
     seed: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)] = ""
     policy: str = ""
     hand_in: str = Field(default="your course's site", min_length=1, max_length=300)
     visibility: Visibility = "after_published"
-    limits: Limits = Limits()
+    limits: LimitSettings = LimitSettings()
     late: CourseLate = CourseLate()
     timezone: str = Field(default_factory=local_timezone)
     roster: str | None = Field(default=None, min_length=1)
@@ -135,7 +135,7 @@ class Settings(Table):
     def limits_of(self, unit: str, question: str) -> dict[str, Any]:
         """Return a question's limits. Its own win over its unit's, and those over the course's."""
         limits, own = self.limits.model_dump(), self.unit(unit)
-        for layer in (own.limits, own.question_limits.get(question, Limits())):
+        for layer in (own.limits, own.question_limits.get(question, LimitSettings())):
             limits |= layer.model_dump(exclude_unset=True)
         return limits
 

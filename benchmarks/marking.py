@@ -20,7 +20,14 @@ from autograder.gradebook.results import store_result
 from autograder.gradebook.unit import set_outline
 from autograder.lms.matching import Person
 from autograder.lms.model import Download, DownloadedAttempt, Entry
-from autograder.runner.result import Mistake, QuestionResult, Result, StaffDetail, State, Status
+from autograder.runner.result import (
+    FoundMistake,
+    QuestionResult,
+    Result,
+    StaffDetail,
+    State,
+    Status,
+)
 from autograder.site.report import write_report
 from autograder.site.serve import app_to_serve
 from benchmarks.answer_pool import WRITTEN
@@ -44,7 +51,7 @@ def made_up_result(rng: random.Random) -> Result:
         questions[name] = QuestionResult(
             *(name, item.number, 5, 0 if slip < 10 else 5),
             state=State.WRONG if slip < 10 else State.RIGHT,
-            mistakes=(Mistake(f"slip_{slip}", "Why?"),) * (slip < 5),
+            mistakes=(FoundMistake(f"slip_{slip}", "Why?"),) * (slip < 5),
             code=f"def {name}(x):\n" + "    x = np.mean(x, axis=0) + 1\n" * 10,
             staff=StaffDetail(str(slip)),
         )

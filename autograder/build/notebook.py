@@ -54,7 +54,7 @@ def build_notebook(unit: Unit, solved: bool) -> NotebookNode:
     """Return the stub, or the solution. That has the stub's ids, as a student's notebook would."""
     version = version_of(unit)
     nodes: list[dict[str, object]] = []
-    cells = _Writer(unit, solved, version.stamp).cells()
+    cells = _NotebookWriter(unit, solved, version.stamp).cells()
     for cell, id in zip(cells, version.ids.values(), strict=True):
         metadata = {"tags": ["otter_ignore"]} if cell.otter_skips else {}
         node = {"cell_type": cell.kind, "id": id, "metadata": metadata, "source": cell.source}
@@ -72,7 +72,9 @@ def version_of(unit: Unit) -> NotebookVersion:
 
     Points, due times and policies do not count, so changing them makes no notebook outdated.
     """
-    lessons = (cell for cell in _Writer(unit, False, "").cells() if not cell.is_about_the_course)
+    lessons = (
+        cell for cell in _NotebookWriter(unit, False, "").cells() if not cell.is_about_the_course
+    )
     lines = (
         [cell.source] if cell.kind == "code" else tags.line_digests(cell.source) for cell in lessons
     )
@@ -80,7 +82,7 @@ def version_of(unit: Unit) -> NotebookVersion:
     stamp = tags.digest("\n".join(chain(*lines, optional)))
     originals = [
         Original(c.kind, c.role, c.key, tags.digest(c.source), c.source, c.otter_skips)
-        for c in _Writer(unit, False, stamp).cells()
+        for c in _NotebookWriter(unit, False, stamp).cells()
     ]
     return NotebookVersion(stamp, originals)
 
@@ -106,7 +108,7 @@ def headed(unit: Unit, item: Item, prompt: str) -> str:
     return f"{heading.split()[0]} {kind} {item.number}. {item.title} ({worth})\n{rest}".strip()
 
 
-class _Writer:
+class _NotebookWriter:
     """Turns the cells of a unit's notebook.py into those of the stub or of the solution."""
 
     def __init__(self, unit: Unit, solved: bool, stamp: str) -> None:

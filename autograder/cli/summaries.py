@@ -10,7 +10,7 @@ from autograder.cli.printing import MAX_NAMED, titled
 from autograder.gradebook import Record
 from autograder.gradebook.attempts import students_of
 from autograder.gradebook.datasets import count_uncompared
-from autograder.gradebook.history import Change
+from autograder.gradebook.history import HistoryEntry
 from autograder.gradebook.movement import Movement
 from autograder.gradebook.notices import NoticeKind, notices
 from autograder.gradebook.reasons import lines_of, notes_on_total
@@ -212,7 +212,7 @@ def attempt_lines(grade: StudentGrade) -> list[str]:
     return lines
 
 
-def history_lines(record: Record, changes: list[Change], with_names: bool) -> list[str]:
+def history_lines(record: Record, changes: list[HistoryEntry], with_names: bool) -> list[str]:
     """Return a line for each change, the earliest first."""
     labels = {s.id: s.label for s in all_students(record, with_dropped=True)} if with_names else {}
     owners = students_of(record) if with_names else {}

@@ -7,7 +7,7 @@ from autograder.gradebook.database import Record
 
 
 @dataclass(frozen=True)
-class Change:
+class HistoryEntry:
     at: datetime
     who: str
     student: int | None
@@ -16,7 +16,7 @@ class Change:
     what: str
 
 
-def history(record: Record, student: int | None = None, limit: int = -1) -> list[Change]:
+def history(record: Record, student: int | None = None, limit: int = -1) -> list[HistoryEntry]:
     """Return the changes to one student and their attempts, or to the class, the latest first."""
     rows = record.rows(
         "SELECT at, who, student, attempt, question, what FROM history "
@@ -25,4 +25,4 @@ def history(record: Record, student: int | None = None, limit: int = -1) -> list
         "ORDER BY id DESC LIMIT ?",
         *(student, student, student, limit),
     )
-    return [Change(datetime.fromisoformat(at), *rest) for at, *rest in rows]
+    return [HistoryEntry(datetime.fromisoformat(at), *rest) for at, *rest in rows]

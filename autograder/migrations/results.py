@@ -7,14 +7,14 @@ from autograder.runner.notes import Note, NoteKind, Refusal, RefusalKind
 from autograder.runner.result import (
     Contest,
     FailedCase,
-    Mistake,
+    FoundMistake,
     QuestionResult,
     Result,
     StaffDetail,
     State,
     Status,
 )
-from shared.notebook.answers import Kind, OtherText, Part, Picture, Writing, WrittenAnswer
+from shared.notebook.answers import AnswerPart, OtherText, PartKind, Picture, Writing, WrittenAnswer
 
 Json = dict[str, Any]
 _REFUSED = "This upload could not be graded.\n"
@@ -25,7 +25,7 @@ def from_first_record(data: Json) -> Result:
     written = data["written"]
     answers = {name: written_answer(name, each["text"], each) for name, each in written.items()}
     other_text = [
-        OtherText(stray["cell"], Part(Kind.MARKDOWN, stray["text"]), name)
+        OtherText(stray["cell"], AnswerPart(PartKind.MARKDOWN, stray["text"]), name)
         for name, answer in written.items()
         for stray in [*answer.get("strays", ()), *answer.get("notes", ())]
     ]
@@ -55,12 +55,17 @@ def written_answer(question: str, text: str, data: Json) -> WrittenAnswer:
         for each in data["pictures"]
     }
     linked = tuple(picture for picture in pictures.values() if picture.name in text)
-    parts = [Part(Kind.MARKDOWN, text, linked)] if text.strip() else []
+    parts = [AnswerPart(PartKind.MARKDOWN, text, linked)] if text.strip() else []
     for cell in data["cells"]:
-        shown = [Part(Kind.TEXT, cell["output"]), Part(Kind.HTML, cell.get("html", ""))]
+        shown = [
+            AnswerPart(PartKind.TEXT, cell["output"]),
+            AnswerPart(PartKind.HTML, cell.get("html", "")),
+        ]
         outputs = [part for part in shown if part.text]
-        outputs += [Part(Kind.PICTURE, pictures=(pictures[name],)) for name in cell["pictures"]]
-        parts.append(Part(Kind.CODE, cell["code"], outputs=tuple(outputs)))
+        outputs += [
+            AnswerPart(PartKind.PICTURE, pictures=(pictures[name],)) for name in cell["pictures"]
+        ]
+        parts.append(AnswerPart(PartKind.CODE, cell["code"], outputs=tuple(outputs)))
     return WrittenAnswer(question, tuple(parts))
 
 
@@ -89,7 +94,7 @@ def _stored_question(data: Json) -> QuestionResult:
     case, contest = data["staff"]["failed_case"], data.get("contest")
     converted: Json = {
         "state": State(data["state"]),
-        "mistakes": tuple(Mistake(**mistake) for mistake in data["mistakes"]),
+        "mistakes": tuple(FoundMistake(**mistake) for mistake in data["mistakes"]),
         "contest": contest and Contest(**contest),
         "staff": StaffDetail(data["staff"]["behaviour"], case and FailedCase(**case)),
     }
@@ -118,7 +123,9 @@ def _scored_question(hidden: Json, by_name: dict[str, Json]) -> QuestionResult:
         state=state,
         optional=facts["optional"],
         extra_credit=facts["optional"] and hidden["score"] > 0,
-        mistakes=(Mistake(facts["mistake"], "".join(advice[-1:])),) if facts["mistake"] else (),
+        mistakes=(FoundMistake(facts["mistake"], "".join(advice[-1:])),)
+        if facts["mistake"]
+        else (),
         public_passed=public.get("status") == "passed",
         public_message=public.get("output", ""),
         hidden_message=hidden["output"],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.runner.warm import warm_ups
 from shared.execution.job import Job, Search
-from shared.execution.statements import Kind, named_by, split_cell
+from shared.execution.statements import StatementKind, named_by, split_cell
 
 # A fixed list: importing a name of the student's choice could run a library's script.
 _SUBMODULES = (
@@ -22,7 +22,7 @@ class Preloading:
     def __init__(self, libraries: list[str], checks_source: str, code: Path) -> None:
         checks = split_cell(checks_source)
         self._checks = {name: [each] for each in checks for name in each.binds}
-        self._checks_imports = [each for each in checks if each.kind is Kind.IMPORT]
+        self._checks_imports = [each for each in checks if each.kind is StatementKind.IMPORT]
         self.libraries = libraries
         paths = (path.relative_to(code) for path in (code / "shared").rglob("*.py"))
         ours = (".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths)

@@ -24,7 +24,7 @@ class State(str, Enum):
 
 
 @dataclass(frozen=True)
-class Mistake:
+class FoundMistake:
     """One cause of a wrong answer: a question's known mistake, or a general one."""
 
     name: str
@@ -90,7 +90,7 @@ class QuestionResult:
     state: State
     optional: bool = False
     extra_credit: bool = False  # whether an optional question's points are added to the score
-    mistakes: tuple[Mistake, ...] = ()
+    mistakes: tuple[FoundMistake, ...] = ()
     public_passed: bool = False
     public_message: str = ""  # the student may read this at once,
     hidden_message: str = ""  # and this when the course shows hidden results
@@ -111,7 +111,7 @@ class QuestionResult:
         return 0.0 if self.optional else self.points
 
     @property
-    def mistake(self) -> Mistake | None:
+    def mistake(self) -> FoundMistake | None:
         return self.mistakes[0] if self.mistakes else None
 
     @classmethod
@@ -119,7 +119,7 @@ class QuestionResult:
         case = data["staff"]["failed_case"]
         records: dict[str, Any] = {
             "state": State(data["state"]),
-            "mistakes": tuple(Mistake(**mistake) for mistake in data["mistakes"]),
+            "mistakes": tuple(FoundMistake(**mistake) for mistake in data["mistakes"]),
             "contest": data.get("contest") and Contest(**data["contest"]),
             "dataset": data.get("dataset") and OwnDataset(**data["dataset"]),
             "staff": StaffDetail(data["staff"]["behaviour"], case and FailedCase(**case)),

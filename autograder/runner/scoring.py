@@ -9,12 +9,12 @@ from autograder.runner.grading import Grading
 from autograder.runner.result import (
     Contest,
     FailedCase,
-    Mistake,
+    FoundMistake,
     QuestionResult,
     StaffDetail,
     State,
 )
-from shared.execution.examine import Attempt, Examination
+from shared.execution.examine import Examination, JudgedTrial
 from shared.execution.reports import unreadable_definition
 from shared.feedback.contest import standing
 from shared.feedback.display import cut, show, show_call
@@ -51,7 +51,7 @@ def undefined_result(
 
 
 def scored_result(
-    exam: Examination, grading: Grading, name: str, message: str, hidden: Attempt
+    exam: Examination, grading: Grading, name: str, message: str, hidden: JudgedTrial
 ) -> QuestionResult:
     """Return what a written answer earns on the hidden cases, and why it loses the rest."""
     public = exam.on_public[name]
@@ -73,7 +73,7 @@ def scored_result(
         result,
         earned=verdict.score(result.points),
         state=_state(verdict),
-        mistakes=() if verdict.passed else tuple(Mistake(*cause) for cause in causes.items()),
+        mistakes=() if verdict.passed else tuple(FoundMistake(*cause) for cause in causes.items()),
         hidden_message=hidden_report(verdict, [c.hidden_message for c in untold], hidden.is_lent),
         contest=_contest(verdict),
         staff=StaffDetail(_behaviour(verdict), _failed_case(verdict, grading.checks_source)),

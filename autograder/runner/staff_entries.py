@@ -10,7 +10,7 @@ from typing import Any
 from autograder.runner.notes import HOLDING, Note, NoteKind
 from autograder.runner.result import OwnDataset
 from shared.feedback.suite import Item
-from shared.notebook.answers import Flag, Kind, Part, Writing, WrittenAnswer
+from shared.notebook.answers import AnswerPart, Flag, PartKind, Writing, WrittenAnswer
 from shared.notebook.markup import html_contents
 
 MAX_SHOWN_PICTURES_MB = 3  # in all entries together
@@ -79,10 +79,10 @@ class _PartWriter:
     def __init__(self) -> None:
         self._room = MAX_SHOWN_PICTURES_MB * 1_000_000
 
-    def html(self, part: Part) -> str:
-        if part.kind is Kind.MARKDOWN:
+    def html(self, part: AnswerPart) -> str:
+        if part.kind is PartKind.MARKDOWN:
             pieces = [f"<blockquote>{_lines(part.text)}</blockquote>"]
-        elif part.kind is Kind.HTML:
+        elif part.kind is PartKind.HTML:
             pieces = [f"<pre>{escape(html_contents(part.text).text)}</pre>"]
         else:
             pieces = [f"<pre>{escape(part.text)}</pre>"] if part.text else []

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.settings import Table
+from autograder.settings import TomlTable
 from autograder.units.question import Question
 from autograder.units.source import UnitSource
 from autograder.units.values import ValueQuestion
@@ -12,7 +12,7 @@ from autograder.units.written import Written
 from shared.feedback.suite import Item
 
 
-class UnitFile(Table):
+class UnitFile(TomlTable):
     """The contents of unit.toml. Libraries go by the names that they are imported under."""
 
     libraries: tuple[str, ...] = ()  # answers may use them, so the grader and students get them

@@ -7,18 +7,18 @@ from pathlib import Path
 from pydantic import Field
 
 from autograder.errors import FairlabError
-from autograder.settings import Points, Table, read_toml, validated
+from autograder.settings import Points, TomlTable, read_toml, validated
 from autograder.units.source import read_source
 
 
-class RubricLine(Table):
+class RubricLine(TomlTable):
     """One thing that a written answer earns points for."""
 
     points: Points
     text: str
 
 
-class Written(Table):
+class Written(TomlTable):
     """The model answer and rubric of one written question."""
 
     answer: str

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 
 from shared.execution.program import Program
 from shared.execution.runs import StatementResult, Trace
-from shared.execution.statements import Kind, Statement
+from shared.execution.statements import Statement, StatementKind
 
 _READS_OUTSIDE = re.compile(r"\b(?:open|load\w*|read\w*|fromfile|genfromtxt|environ|getenv)\b")
-_INERT = (Kind.IMPORT, Kind.FUNCTION, Kind.CONSTANT)
+_INERT = (StatementKind.IMPORT, StatementKind.FUNCTION, StatementKind.CONSTANT)
 _NOT_RUN = StatementResult()
 
 
@@ -36,7 +36,8 @@ def may_change_after(cell: float, program: Program, trace: Trace, answer: str) -
     used = {answer}.union(*(step.mentions for step in steps))
     later = (step for step in steps if step.cell > cell)
     return bool(program.modules) or any(
-        step.kind is not Kind.IMPORT or step.runs_text or step.binds & used for step in later
+        step.kind is not StatementKind.IMPORT or step.runs_text or step.binds & used
+        for step in later
     )
 
 
@@ -68,7 +69,10 @@ def is_defined_from(cell: int, trace: Trace, answer: str) -> bool:
 
 def is_unreadable(step: Statement, trace: Trace) -> bool:
     """Return True if the step has a syntax error, and so runs nowhere."""
-    return step.kind is not Kind.IMPORT and trace.get(step, _NOT_RUN).error_type == "SyntaxError"
+    return (
+        step.kind is not StatementKind.IMPORT
+        and trace.get(step, _NOT_RUN).error_type == "SyntaxError"
+    )
 
 
 def _stands_alone(program: Program, trace: Trace, answer: str) -> bool:

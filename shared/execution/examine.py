@@ -32,7 +32,7 @@ _TIMED_OUT = (ExitReason.TIME, ExitReason.CLOCK)
 
 
 @dataclass(frozen=True)
-class Attempt:
+class JudgedTrial:
     """One answer on one set of cases, at one moment of one run."""
 
     run: Run
@@ -67,11 +67,11 @@ class Examination:
         self.program, self.suite, self.limits, self.runner = program, suite, limits, runner
         self.quick = Run(program.quick_run_for, is_full=False)
         self.full = Run(lambda answers: program.full_run, is_full=True)
-        self.on_public: dict[str, Attempt] = {}
+        self.on_public: dict[str, JudgedTrial] = {}
         self.trace: Trace = {}  # of the quick run, from before any hidden case
         self.was_cut_short = False  # by the clock, so on a quicker machine it might have passed
 
-    def public(self, questions: list[str]) -> dict[str, Attempt]:
+    def public(self, questions: list[str]) -> dict[str, JudgedTrial]:
         """Return the best public attempt of these questions, and of earlier ones that they call."""
         self.runner.budget.reserve(1 / 2)
         called = {other for name in questions for other in self.program.earlier_called(name)}
@@ -93,7 +93,7 @@ class Examination:
                     self.on_public[search.question] = replace(attempt, found=result)
         self.runner.budget.deadline += min(time.monotonic() - start, ALL_SEARCHES_SECONDS)
 
-    def hidden(self, questions: list[str], references: Mapping[str, str]) -> dict[str, Attempt]:
+    def hidden(self, questions: list[str], references: Mapping[str, str]) -> dict[str, JudgedTrial]:
         """Return the best hidden attempts, so that one mistake costs points once.
 
         An answer that fails is tried again with the references of the earlier ones that it calls.
@@ -124,8 +124,10 @@ class Examination:
         earlier = (other for other in self.program.earlier_called(name) if other in self.on_public)
         return [other for other in earlier if not self.on_public[other].passed]
 
-    def _best(self, names: list[str], audience: str, lent: dict[str, str]) -> dict[str, Attempt]:
-        tried: dict[str, list[Attempt]] = {name: [] for name in names}
+    def _best(
+        self, names: list[str], audience: str, lent: dict[str, str]
+    ) -> dict[str, JudgedTrial]:
+        tried: dict[str, list[JudgedTrial]] = {name: [] for name in names}
 
         def attempt(run: Run, moments: list[tuple[str, float]]) -> None:
             for name, each in self._try(run, moments, audience, lent):
@@ -174,14 +176,14 @@ class Examination:
         cases = self.suite.read(f"{name}.public.json")
         return Search(name, self.on_public[name].moment, cases, self.suite.earlier(name))
 
-    def _may_differ(self, name: str, attempts: list[Attempt], trace: Trace) -> bool:
+    def _may_differ(self, name: str, attempts: list[JudgedTrial], trace: Trace) -> bool:
         errors = "\n".join(outcome.detail for each in attempts for outcome in each.errors)
         # Python quotes a name that it lacks, however the name was looked up.
         return differences.may_differ(self.program, trace, name, re.findall(r"'(\w+)'", errors))
 
     def _try(
         self, run: Run, moments: list[tuple[str, float]], audience: str, lent: dict[str, str]
-    ) -> list[tuple[str, Attempt]]:
+    ) -> list[tuple[str, JudgedTrial]]:
         trials = [Trial(name, when, _inputs(self.suite, name, audience)) for name, when in moments]
         results, trace = self.runner.run(run, trials, self.limits, lent)
         reasons = [each.exit_reason for each in results.values()]
@@ -192,7 +194,7 @@ class Examination:
             done = results.get(trial)
             verdict = _judged(self.suite, trial.question, audience, done) if done else None
             reason = done.exit_reason if done else None
-            each = Attempt(run, trial.moment, trace, verdict, reason, bool(lent))
+            each = JudgedTrial(run, trial.moment, trace, verdict, reason, bool(lent))
             attempts.append((trial.question, each))
         return attempts
 

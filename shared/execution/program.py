@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from shared.execution.statements import Kind, Statement, named_by, split_cell
+from shared.execution.statements import Statement, StatementKind, named_by, split_cell
 from shared.feedback.suite import Suite
 from shared.notebook.cells import Cell, Unreadable, script_cells
 from shared.notebook.handout import Handout
@@ -51,7 +51,9 @@ class Program:
 
     def _add(self, cell: Cell, is_untouched: bool, provided_code: str) -> None:
         number = len(self._code_cells) + 1
-        whole = Statement(cell.source, Kind.TEXT, cell.first_line, number, cell.label, is_untouched)
+        whole = Statement(
+            cell.source, StatementKind.TEXT, cell.first_line, number, cell.label, is_untouched
+        )
         if is_untouched and not _HAS_DEFINITIONS.search(cell.source):
             self.statements.append(whole)
             self._code_cells.append(whole)
@@ -90,7 +92,9 @@ class Program:
         """
         if self.modules or any(statement.runs_text for statement in self.own):
             return self.quick_run
-        acting = [statement for statement in self.own if statement.kind is not Kind.FUNCTION]
+        acting = [
+            statement for statement in self.own if statement.kind is not StatementKind.FUNCTION
+        ]
         return self._with_what_they_name(acting, answers)
 
     def _with_what_they_name(
@@ -106,7 +110,7 @@ class Program:
         definitions = defaultdict(list)
         for statement in (each for each in self.statements if each.is_definition):
             names = set(statement.defines or statement.binds)
-            if statement.kind is Kind.IMPORT:
+            if statement.kind is StatementKind.IMPORT:
                 names.update(name.partition(".")[0] for name in statement.imports)
             for name in names:
                 definitions[name].append(statement)
@@ -161,7 +165,8 @@ class Program:
     def _binders(self) -> dict[str, list[Statement]]:
         in_modules = [statement for module in self.modules.values() for statement in module]
         distinct = {
-            s.text if s.kind is Kind.IMPORT else s: s for s in [*in_modules, *self.quick_run]
+            s.text if s.kind is StatementKind.IMPORT else s: s
+            for s in [*in_modules, *self.quick_run]
         }
         binders = defaultdict(list)
         for statement in distinct.values():
@@ -173,12 +178,12 @@ class Program:
         """Return an answer with the helpers and imports that it names, but no other answer."""
         written = [s for s in self.binders(answer) if answer not in s.stubs]
         # A later `f = f(x)` is scratch work, and an earlier `def f` a draft.
-        defined = [s for s in written if answer in s.defines and s.kind is not Kind.IMPORT]
+        defined = [s for s in written if answer in s.defines and s.kind is not StatementKind.IMPORT]
         found = defined[-1:] or written
         for statement in found:  # it grows while it is read
             for name in sorted(statement.reads - set(self.answers)):
                 found += [s for s in self.binders(name) if s not in found]
-        own = (s for s in found if s.kind is Kind.IMPORT or not s.is_provided)
+        own = (s for s in found if s.kind is StatementKind.IMPORT or not s.is_provided)
         return sorted(own, key=lambda statement: (statement.cell, statement.line))
 
     def earlier_called(self, answer: str) -> list[str]:

@@ -4,7 +4,7 @@ from textwrap import indent
 
 from shared.execution.differences import is_unreadable
 from shared.execution.examine import Examination
-from shared.execution.statements import Kind, Statement
+from shared.execution.statements import Statement, StatementKind
 from shared.hints import diagnose
 
 MAX_OBSTACLES = 3
@@ -35,7 +35,7 @@ def unreadable_definition(exam: Examination, name: str) -> Statement | None:
 def obstacles(exam: Examination, name: str) -> list[str]:
     """Return what went wrong in the statements that make the answer and its helpers."""
     statements = exam.program.code_of(name)
-    statements += [step for step in exam.program.binders(name) if step.kind is Kind.IMPORT]
+    statements += [step for step in exam.program.binders(name) if step.kind is StatementKind.IMPORT]
     attempt = exam.on_public.get(name)
     if attempt and attempt.verdict is None:  # it may have been meant to come from a file
         statements += [step for step in exam.program.own if step.runs_text]

@@ -16,7 +16,7 @@ import psutil
 from shared.execution.job import AT_THE_END, Job, Setting, Trial
 from shared.execution.limits import Budget, ExitReason, GraderFault, Limits
 from shared.execution.processes import LOOK_EVERY, Stopwatch
-from shared.execution.statements import Kind, Statement
+from shared.execution.statements import Statement, StatementKind
 
 # In CPU seconds.
 QUICK_STATEMENT_SECONDS = 2
@@ -93,7 +93,11 @@ class Run:
     def seconds_for(self, step: Statement) -> float:
         if step.is_provided:
             return PROVIDED_SECONDS
-        return CELL_SECONDS if self.is_full or step.kind is Kind.IMPORT else QUICK_STATEMENT_SECONDS
+        return (
+            CELL_SECONDS
+            if self.is_full or step.kind is StatementKind.IMPORT
+            else QUICK_STATEMENT_SECONDS
+        )
 
 
 @dataclass(frozen=True)
@@ -215,7 +219,12 @@ class _Progress:
         """Keep only the imports, the definitions and what was brief. The second time, nothing."""
         for step in job.steps:
             was_brief = step in self.trace and self.trace[step].seconds < _BRIEF_SECONDS
-            is_kept = was_brief or step.is_definition or step.defines or step.kind is Kind.CONSTANT
+            is_kept = (
+                was_brief
+                or step.is_definition
+                or step.defines
+                or step.kind is StatementKind.CONSTANT
+            )
             if step not in self.run.left_out and (self._has_given_up or not is_kept):
                 cause = "The notebook took too long, or crashed too often."
                 self._leave_out(step, ExitReason.TIME, cause)

@@ -16,7 +16,7 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from shared.execution.statements import Kind, Statement
+from shared.execution.statements import Statement, StatementKind
 from shared.notebook.cells import notebook_cells
 
 _INSTALLS = re.compile(r"\b(pip[\d.]*|conda|mamba|apt|apt-get|brew|uv)\b.*\b(un)?install\b", re.S)
@@ -51,14 +51,14 @@ class Shell(InteractiveShell):
         """Run a step as Jupyter's kernel runs a cell, and return its first error."""
         self.shown_error, python = None, step.text
         try:
-            if step.kind is Kind.TEXT:
+            if step.kind is StatementKind.TEXT:
                 blank_lines = python[: len(python) - len(python.lstrip())].count("\n")
                 python = "\n" * blank_lines + self.transform_cell(python)
         except Exception as unreadable:
             return unreadable
         python = "\n" * (step.line - 1) + python
         error = self._run_in_the_loop(step, python, ends_cell)
-        if step.kind is Kind.FUNCTION and isinstance(error, NameError | AttributeError):
+        if step.kind is StatementKind.FUNCTION and isinstance(error, NameError | AttributeError):
             # Python 3.14 does not evaluate annotations, so on no version may one cost an answer.
             flags = self.compile.flags
             self.compile.flags |= __future__.annotations.compiler_flag

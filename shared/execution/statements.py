@@ -28,7 +28,7 @@ _RUNS_TEXT = re.compile(
 )
 
 
-class Kind(Enum):
+class StatementKind(Enum):
     IMPORT = auto()
     FUNCTION = auto()  # with no decorator
     DEFINITION = auto()  # a class, or a decorated function
@@ -42,7 +42,7 @@ class Statement:
     """Code that is run in one step: a top-level statement, or in a full run a whole cell."""
 
     text: str
-    kind: Kind = Kind.TEXT
+    kind: StatementKind = StatementKind.TEXT
     line: int = 1
     cell: int = 0  # counts the code cells from 1, as Run All does
     label: str = ""  # where a student finds the cell
@@ -54,7 +54,7 @@ class Statement:
     @property
     def is_definition(self) -> bool:
         """Return True for an import, a `def` or a `class`."""
-        return self.kind in (Kind.IMPORT, Kind.FUNCTION, Kind.DEFINITION)
+        return self.kind in (StatementKind.IMPORT, StatementKind.FUNCTION, StatementKind.DEFINITION)
 
     @cached_property
     def runs_text(self) -> bool:
@@ -112,7 +112,7 @@ def named_by(names: Iterable[str], offered: Mapping[str, list[Statement]]) -> se
     found, wanted = set[Statement](), list(dict.fromkeys(names))
     for name in wanted:  # it grows while it is read
         for statement in offered.get(name, ()):
-            if statement not in found and statement.kind is not Kind.IMPORT:
+            if statement not in found and statement.kind is not StatementKind.IMPORT:
                 wanted += statement.mentions
             found.add(statement)
     return found
@@ -192,18 +192,18 @@ def _statements(tree: ast.Module, source: str, first_line: int) -> Iterator[Stat
 
 
 def _statement(node: ast.stmt, text: str, line: int) -> Statement:
-    kind, defines = Kind.OTHER, []
+    kind, defines = StatementKind.OTHER, []
     match node:
         case ast.Import():
-            kind = Kind.IMPORT
+            kind = StatementKind.IMPORT
         case ast.ImportFrom(names=[alias]):
-            kind, defines = Kind.IMPORT, [alias.asname or alias.name]
+            kind, defines = StatementKind.IMPORT, [alias.asname or alias.name]
         case ast.FunctionDef(decorator_list=[]):
-            kind, defines = Kind.FUNCTION, [node.name]
+            kind, defines = StatementKind.FUNCTION, [node.name]
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            kind, defines = Kind.DEFINITION, [node.name]
+            kind, defines = StatementKind.DEFINITION, [node.name]
         case ast.Assign([ast.Name()], ast.Constant()):
-            kind = Kind.CONSTANT
+            kind = StatementKind.CONSTANT
         case ast.Assign([ast.Name(name)], ast.Lambda() | ast.Name()):
             defines = [name]
     return Statement(

@@ -36,7 +36,7 @@ class Picture:
         return cls(data["name"], data["media_type"], base64.b64decode(data["base64"]))
 
 
-class Kind(str, Enum):
+class PartKind(str, Enum):
     """How the text of a part is to be shown."""
 
     MARKDOWN = "markdown"
@@ -48,15 +48,15 @@ class Kind(str, Enum):
 
 
 @dataclass(frozen=True)
-class Part:
+class AnswerPart:
     """A Markdown cell, a code cell, or one output of a code cell."""
 
-    kind: Kind
+    kind: PartKind
     text: str = ""
     pictures: tuple[Picture, ...] = ()  # those that `text` links to, or the one that was drawn
-    outputs: tuple["Part", ...] = ()  # of a code cell, in the order in which it showed them
+    outputs: tuple["AnswerPart", ...] = ()  # of a code cell, in the order in which it showed them
 
-    def with_outputs(self) -> Iterator["Part"]:
+    def with_outputs(self) -> Iterator["AnswerPart"]:
         """Yield this part, and then each of its outputs."""
         yield self
         yield from self.outputs
@@ -70,10 +70,10 @@ class Part:
         }
 
     @classmethod
-    def from_json(cls, data: Json) -> "Part":
+    def from_json(cls, data: Json) -> "AnswerPart":
         pictures = tuple(map(Picture.from_json, data["pictures"]))
         outputs = tuple(map(cls.from_json, data["outputs"]))
-        return cls(Kind(data["kind"]), data["text"], pictures, outputs)
+        return cls(PartKind(data["kind"]), data["text"], pictures, outputs)
 
 
 class Flag(str, Enum):
@@ -129,14 +129,14 @@ class WrittenAnswer:
     """All that stands between a question's tag and the next provided cell, in order."""
 
     question: str  # its key in written.toml
-    parts: tuple[Part, ...] = ()  # each is of kind MARKDOWN or CODE
+    parts: tuple[AnswerPart, ...] = ()  # each is of kind MARKDOWN or CODE
     has_tag: bool = True
     omissions: tuple[Omission, ...] = ()
 
     @classmethod
     def from_text(cls, question: str, markdown: str) -> "WrittenAnswer":
         """Return an answer of one Markdown part, or a blank one if there is no text."""
-        return cls(question, (Part(Kind.MARKDOWN, markdown),) if markdown.strip() else ())
+        return cls(question, (AnswerPart(PartKind.MARKDOWN, markdown),) if markdown.strip() else ())
 
     @property
     def answered(self) -> bool:
@@ -151,7 +151,7 @@ class WrittenAnswer:
     @property
     def text(self) -> str:
         """Return the answer's Markdown without its code cells, for searching and comparing."""
-        return "\n\n".join(part.text for part in self.parts if part.kind is Kind.MARKDOWN)
+        return "\n\n".join(part.text for part in self.parts if part.kind is PartKind.MARKDOWN)
 
     @property
     def digest(self) -> str:
@@ -174,7 +174,7 @@ class WrittenAnswer:
 
     @classmethod
     def from_json(cls, question: str, data: Json) -> "WrittenAnswer":
-        parts = tuple(map(Part.from_json, data["parts"]))
+        parts = tuple(map(AnswerPart.from_json, data["parts"]))
         omissions = tuple(map(Omission.from_json, data["omissions"]))
         return cls(question, parts, data["has_tag"], omissions)
 
@@ -184,7 +184,7 @@ class OtherText:
     """Prose that is in no answer: a cell that a student added, or lines put into one of ours."""
 
     cell: int  # counted from the top, from 1
-    part: Part
+    part: AnswerPart
     below: str = ""  # the key of the nearest written question above it, if there is one
 
     def to_json(self) -> Json:
@@ -192,7 +192,7 @@ class OtherText:
 
     @classmethod
     def from_json(cls, data: Json) -> "OtherText":
-        return cls(data["cell"], Part.from_json(data["part"]), data["below"])
+        return cls(data["cell"], AnswerPart.from_json(data["part"]), data["below"])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, islice
 from urllib.parse import quote
 
-from shared.notebook.answers import Kind, Omission, Part, Picture, Reason
+from shared.notebook.answers import AnswerPart, Omission, PartKind, Picture, Reason
 from shared.notebook.cells import Cell, Json, as_dict, as_dicts, as_text
 from shared.notebook.markup import Contents, html_contents, markdown_contents
 from shared.notebook.pictures import media_type
@@ -44,7 +44,7 @@ class PartReader:
         self._room = {"prose": MAX_PROSE_CHARACTERS, "code": MAX_CODE_CHARACTERS}
         self._picture_sizes: list[int] = []
 
-    def markdown(self, cell: Cell, text: str) -> Part | None:
+    def markdown(self, cell: Cell, text: str) -> AnswerPart | None:
         """Return `text`, which comes from `cell`, as a part. Return None past the limit."""
         if self._room["prose"] < 0:
             return None
@@ -60,9 +60,9 @@ class PartReader:
             if "://" not in target and _DOCUMENT.search(target):
                 self._omit(Reason.LINKED_DOCUMENT, cell, target)
         pictures = self._linked_pictures(cell, contents.pictures, attached | inline)
-        return Part(Kind.MARKDOWN, text, pictures)
+        return AnswerPart(PartKind.MARKDOWN, text, pictures)
 
-    def code(self, cell: Cell) -> Part | None:
+    def code(self, cell: Cell) -> AnswerPart | None:
         """Return a code cell with what it last showed. Return None past the limit."""
         if self._room["code"] < 0:
             return None
@@ -70,9 +70,9 @@ class PartReader:
         outputs = list(islice(self._outputs(cell), MAX_OUTPUTS + 1))
         if len(outputs) > MAX_OUTPUTS:
             self._omit(Reason.PAST_LIMIT, cell, "outputs")
-        return Part(Kind.CODE, source, outputs=tuple(outputs[:MAX_OUTPUTS]))
+        return AnswerPart(PartKind.CODE, source, outputs=tuple(outputs[:MAX_OUTPUTS]))
 
-    def _outputs(self, cell: Cell) -> Iterator[Part]:
+    def _outputs(self, cell: Cell) -> Iterator[AnswerPart]:
         stored = as_dicts(cell.stored.get("outputs"))
         # A kernel cuts one stream into as many outputs as it likes.
         for is_stream, run in groupby(stored, key=lambda output: "text" in output):
@@ -82,16 +82,16 @@ class PartReader:
             else:
                 yield from filter(None, (self._displayed(cell, output) for output in run))
 
-    def _printed(self, cell: Cell, text: str) -> Part | None:
+    def _printed(self, cell: Cell, text: str) -> AnswerPart | None:
         text = _COLOUR.sub("", text).strip("\n")
         if not text or self._room["code"] < 0:
             return None
         if len(text) > MAX_PRINTED_CHARACTERS:
             self._omit(Reason.PAST_LIMIT, cell, "printed text")
             text = text[:MAX_PRINTED_CHARACTERS] + CUT
-        return Part(Kind.TEXT, self._within_limit(cell, text, "code"))
+        return AnswerPart(PartKind.TEXT, self._within_limit(cell, text, "code"))
 
-    def _displayed(self, cell: Cell, output: Json) -> Part | None:
+    def _displayed(self, cell: Cell, output: Json) -> AnswerPart | None:
         """Return the richest form of an output that can be shown without running a script."""
         data = as_dict(output.get("data"))
         if "ename" in output:
@@ -101,15 +101,15 @@ class PartReader:
             return None
         if (content := _picture_in(data)) is not None:
             picture = self._picture(cell, "output", content)
-            return Part(Kind.PICTURE, pictures=(picture,)) if picture else None
-        for kind, read in ((Kind.HTML, html_contents), (Kind.MARKDOWN, markdown_contents)):
+            return AnswerPart(PartKind.PICTURE, pictures=(picture,)) if picture else None
+        for kind, read in ((PartKind.HTML, html_contents), (PartKind.MARKDOWN, markdown_contents)):
             text, inline = without_inline_pictures(as_text(data.get(f"text/{kind.value}")))
             contents = read(text) if len(text) <= MAX_HTML_CHARACTERS else Contents()
             if contents.text or contents.pictures:
                 pictures = self._linked_pictures(cell, contents.pictures, inline)
-                return Part(kind, self._within_limit(cell, text, "code"), pictures)
+                return AnswerPart(kind, self._within_limit(cell, text, "code"), pictures)
         if latex := as_text(data.get("text/latex")):
-            return Part(Kind.LATEX, self._within_limit(cell, latex, "code"))
+            return AnswerPart(PartKind.LATEX, self._within_limit(cell, latex, "code"))
         plain = as_text(data.get("text/plain"))
         has_another_form = any(name != "text/plain" for name in data)
         is_widget = any("widget" in name for name in data)

@@ -7,7 +7,7 @@ included, in their order. All other prose is kept in one list, so no word is los
 from collections.abc import Sequence
 
 from shared.notebook import tags
-from shared.notebook.answers import OtherText, Part, Writing, WrittenAnswer
+from shared.notebook.answers import AnswerPart, OtherText, Writing, WrittenAnswer
 from shared.notebook.cells import Cell
 from shared.notebook.guesses import read_guesses
 from shared.notebook.handout import Handout
@@ -44,13 +44,15 @@ def _answer(question: str, cells: list[MatchedCell], reader: PartReader) -> Writ
     return WrittenAnswer(question, parts, has_tag=bool(cells), omissions=tuple(reader.omissions))
 
 
-def _whole_part(cell: Cell, reader: PartReader) -> Part | None:
+def _whole_part(cell: Cell, reader: PartReader) -> AnswerPart | None:
     if not (text := tags.untagged_answer(cell.source)):
         return None
     return reader.code(cell) if cell.kind == "code" else reader.markdown(cell, text)
 
 
-def _other_part(each: MatchedCell, last_provided: MatchedCell, reader: PartReader) -> Part | None:
+def _other_part(
+    each: MatchedCell, last_provided: MatchedCell, reader: PartReader
+) -> AnswerPart | None:
     """Return what the student wrote in a cell that is in no answer."""
     cell = each.cell
     if each.role in (None, Role.WRITTEN):

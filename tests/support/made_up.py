@@ -15,7 +15,7 @@ from autograder.gradebook.unit import set_course_calendar, set_outline
 from autograder.lms.matching import Person
 from autograder.lms.model import Download, DownloadedAttempt, Entry
 from autograder.runner.notes import Refusal, RefusalKind
-from autograder.runner.result import Mistake, QuestionResult, Result, State, Status
+from autograder.runner.result import FoundMistake, QuestionResult, Result, State, Status
 from shared.feedback.suite import Item
 from shared.notebook.answers import Writing, WrittenAnswer
 
@@ -54,7 +54,7 @@ def result(why="Because of the labels.", more="", outline=OUTLINE, **earned):
             state=State.RIGHT if is_right else State.WRONG,
             optional=item.optional,
             extra_credit=outline.extra_credit,
-            mistakes=() if is_right else (Mistake("sums", "What makes it a mean?"),),
+            mistakes=() if is_right else (FoundMistake("sums", "What makes it a mean?"),),
             hidden_message="" if is_right else "Failed: its values\nWhat makes it a mean?",
             code=f"def {name}(values):\n    return {points}",
         )

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from autograder.site.rendering.code import code
 from autograder.site.rendering.pictures import LEFT_OUT, picture
 from autograder.site.rendering.prose import as_typed, html, latex, markdown
-from shared.notebook.answers import Kind, Part, WrittenAnswer
+from shared.notebook.answers import AnswerPart, PartKind, WrittenAnswer
 
 
 def written_answer(answer: WrittenAnswer, with_pictures: bool = True) -> Markup:
@@ -13,7 +13,7 @@ def written_answer(answer: WrittenAnswer, with_pictures: bool = True) -> Markup:
     return Markup("\n").join(part(each, with_pictures) for each in answer.parts)
 
 
-def part(cell: Part, with_pictures: bool = True) -> Markup:
+def part(cell: AnswerPart, with_pictures: bool = True) -> Markup:
     """Render one cell of a notebook, followed by its outputs."""
     return Markup("\n").join(_render(each, with_pictures) for each in cell.with_outputs())
 
@@ -24,19 +24,19 @@ def source(answer: WrittenAnswer) -> Markup:
     return Markup("\n").join(as_typed(each.text) for each in parts if each.text)
 
 
-def _render(shown: Part, with_pictures: bool) -> Markup:
+def _render(shown: AnswerPart, with_pictures: bool) -> Markup:
     pictures = {each.name: each.data_url if with_pictures else LEFT_OUT for each in shown.pictures}
     match shown.kind:
-        case Kind.MARKDOWN:
+        case PartKind.MARKDOWN:
             return markdown(shown.text, pictures)
-        case Kind.CODE:
+        case PartKind.CODE:
             return code(shown.text)
-        case Kind.TEXT:
+        case PartKind.TEXT:
             return as_typed(shown.text, is_output=True)
-        case Kind.HTML:
+        case PartKind.HTML:
             return html(shown.text, pictures)
-        case Kind.LATEX:
+        case PartKind.LATEX:
             return latex(shown.text)
-        case Kind.PICTURE:
+        case PartKind.PICTURE:
             drawn = (picture(address, "The cell's picture") for address in pictures.values())
             return Markup('<div class="rendered">{}</div>').format(Markup("").join(drawn))

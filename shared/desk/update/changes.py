@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 
-class ChangeKind(Enum):
+class CellUpdateKind(Enum):
     """What happened to a cell that has the student's work in it. The value is the sentence."""
 
     REWORDED = "{} is reworded, and you have answered it. Read it again."
@@ -15,10 +15,10 @@ class ChangeKind(Enum):
 
 
 @dataclass(frozen=True)
-class Change:
+class CellUpdate:
     """One thing to look at. `str` gives a sentence."""
 
-    kind: ChangeKind
+    kind: CellUpdateKind
     subject: str
 
     def __str__(self) -> str:

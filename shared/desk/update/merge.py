@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from shared.desk.saved import SavedNotebook
-from shared.desk.update.changes import Change, ChangeKind
+from shared.desk.update.changes import CellUpdate, CellUpdateKind
 from shared.desk.update.code import lost_imports, under_new_stub
 from shared.notebook import tags
 from shared.notebook.cells import Cell, Json, as_dict
@@ -23,7 +23,7 @@ class _Slot:
     after: list[Cell] = field(default_factory=list)
 
 
-def merge(saved: SavedNotebook) -> tuple[Json, list[Change]]:
+def merge(saved: SavedNotebook) -> tuple[Json, list[CellUpdate]]:
     """Return the corrected notebook with the student's work in it, and what they should look at."""
     merger = _Merger(saved)
     metadata = as_dict(saved.stored.get("metadata"))
@@ -39,7 +39,7 @@ class _Merger:
         self.old_version = saved.handout.version_of(saved.cells)
         self.new_version = saved.handout.current
         self.slots = [_Slot(original) for original in self.new_version.cells]
-        self.changes: list[Change] = []
+        self.changes: list[CellUpdate] = []
         self.old_lines = {line for cell in saved.cells for line in tags.line_digests(cell.source)}
         # Unless we have the version that it came from, staff's changes look like the student's.
         stamps = tags.stamps_in(cell.source for cell in saved.cells) or {""}
@@ -103,7 +103,7 @@ class _Merger:
         if slot is None:
             # Its tag keeps it, and the cells that were added under it, out of the answer above.
             self._add(cell)
-            self.changes.append(Change(ChangeKind.REMOVED, each.key))
+            self.changes.append(CellUpdate(CellUpdateKind.REMOVED, each.key))
         elif text and slot.filled:
             slot.after.append(replace(cell, source=text))
         elif text:
@@ -114,7 +114,7 @@ class _Merger:
         """Carry an answer or a guess."""
         cell = each.cell
         if slot is None:
-            self.changes.append(Change(ChangeKind.REMOVED, each.key))
+            self.changes.append(CellUpdate(CellUpdateKind.REMOVED, each.key))
         if slot is None or slot.filled:
             return self._add(cell)
         slot.filled = cell
@@ -126,11 +126,11 @@ class _Merger:
             return
         if old and (renewed := under_new_stub(cell.source, old, new)):
             slot.filled = replace(cell, source=renewed)
-            self.changes.append(Change(ChangeKind.NEW_DOCSTRING, each.key))
+            self.changes.append(CellUpdate(CellUpdateKind.NEW_DOCSTRING, each.key))
         else:
             heading = "# The corrected version of this cell. Yours is below, and counts."
             slot.before.append(_code(f"{heading}\n{new}"))
-            self.changes.append(Change(ChangeKind.NEW_STUB, each.key))
+            self.changes.append(CellUpdate(CellUpdateKind.NEW_STUB, each.key))
 
     def _note_rewording(self, each: MatchedCell, slot: _Slot) -> None:
         """Note a question whose prompt has gained or lost a line."""
@@ -140,7 +140,7 @@ class _Merger:
         if not self.old_lines.issuperset(new.lines) or (old and set(old.lines) - set(new.lines)):
             heading = new.source.partition("\n")[0]
             name = heading.lstrip("# ") if each.role is Role.WRITTEN else f"`{each.key}`"
-            self.changes.append(Change(ChangeKind.REWORDED, name))
+            self.changes.append(CellUpdate(CellUpdateKind.REWORDED, name))
 
     def _carry_edit(self, each: MatchedCell, slot: _Slot | None) -> None:
         """Carry a provided cell or a prompt that differs from what was handed out."""
@@ -159,7 +159,7 @@ class _Merger:
             # The corrected cell runs last, and the names that the student added still exist.
             kept = replace(cell, source=f"# Your copy, from before the update.\n{cell.source}")
             (slot.before if slot else self.slots[self.position].after).append(kept)
-            self.changes.append(Change(ChangeKind.EDIT_KEPT, str(cell.number)))
+            self.changes.append(CellUpdate(CellUpdateKind.EDIT_KEPT, str(cell.number)))
 
     def _own_code(self) -> list[str]:
         cells = [c for s in self.slots for c in [*s.before, s.filled, *s.after] if c]

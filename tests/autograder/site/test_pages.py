@@ -11,13 +11,13 @@ from autograder.gradebook.holds import HoldKind
 from autograder.gradebook.late import change_late_policy
 from autograder.gradebook.reasons import lines_of
 from autograder.gradebook.totals import grades
-from autograder.runner.result import Mistake, Result, Status
+from autograder.runner.result import FoundMistake, Result, Status
 from autograder.site.app import create_app
 from autograder.site.outcomes import common_mistakes, outcomes_of
 from autograder.site.report import write_report
 from autograder.site.templating import render
 from autograder.units import Question
-from shared.notebook.answers import Kind, OtherText, Part
+from shared.notebook.answers import AnswerPart, OtherText, PartKind
 from tests.autograder.site.small_class import (
     DUE,
     ON_TIME,
@@ -130,7 +130,7 @@ def test_credit_first_shows_whose_totals_it_would_move(ann, folder):
 
 
 def test_the_highest_credit_counts_and_every_comment_stays(ann, folder):
-    shape = (Mistake("wrong_shape", "A scalar?"),)
+    shape = (FoundMistake("wrong_shape", "A scalar?"),)
     for who, behaviour in (("S3", "a"), ("S4", "a"), ("S5", "b")):
         resubmit(folder, who, changed(unnamed("", behaviour), "gap", mistakes=shape))
     ann.form("/questions/gap", "group-1")(points="3.5", comment="Nearly.")
@@ -146,7 +146,7 @@ def test_each_common_mistake_has_words_and_holds_like_answers(folder):
     with open_record(folder) as record:
         for number in range(20, 25):
             outcome = unnamed("", behaviour=f"its own {number}")
-            outcome = changed(outcome, "gap", mistakes=(Mistake("located_slip", f"{number}"),))
+            outcome = changed(outcome, "gap", mistakes=(FoundMistake("located_slip", f"{number}"),))
             hand_in(record, student(f"Al {number}", number), outcome, key=f"u{number}")
         groups = common_mistakes(outcomes_of(record, grades(record)))
     members = [[each.grade.student.student_id for each in group.outcomes] for group in groups]
@@ -242,7 +242,7 @@ def test_the_classs_guesses_stand_beside_their_prompt(ann, folder):
 
 
 def test_text_outside_any_answer_reaches_staff(ann, folder):
-    text = OtherText(9, Part(Kind.MARKDOWN, "My real answer."), "why")
+    text = OtherText(9, AnswerPart(PartKind.MARKDOWN, "My real answer."), "why")
     resubmit(folder, "S5", writing(result(why=""), other_text=(text,)))
     assert "My real answer." in ann.get(page_of(folder, "S5"))
     assert "My real answer." in report_of(folder)
@@ -308,7 +308,7 @@ def test_the_report_is_one_file_with_totals_names_and_losses(folder):
 
 
 def test_the_report_lists_every_mistake(tmp_path):
-    mistakes = tuple(Mistake(f"slip_{number}", "Why?") for number in range(40))
+    mistakes = tuple(FoundMistake(f"slip_{number}", "Why?") for number in range(40))
     outline = replace(OUTLINE, written={}, mistakes={"gap": {m.name: m.message for m in mistakes}})
     with create_record(tmp_path) as record:
         outcome = changed(result(gap=0), "gap", mistakes=mistakes)

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shared.desk.saved import SavedNotebook
-from shared.desk.update.changes import Change, ChangeKind
+from shared.desk.update.changes import CellUpdate, CellUpdateKind
 from shared.desk.update.merge import merge
 from shared.notebook.handout import Handout
 from tests.support.course import unzip
@@ -102,14 +102,14 @@ def test_a_new_docstring_goes_above_the_students_code(tmp_path):
     notebook, notes, _ = updated(worked(), tmp_path, CORRECTIONS["docstring"])
     assert notebook.answer("gap")["source"].endswith('below 0."""\n    return spread(rates)')
     assert len(notebook.cells) == len(worked().cells)
-    assert notes == [Change(ChangeKind.NEW_DOCSTRING, "gap")]
+    assert notes == [CellUpdate(CellUpdateKind.NEW_DOCSTRING, "gap")]
 
 
 def test_new_arguments_leave_the_students_function_as_it_is_and_last(tmp_path):
     notebook, notes, _ = updated(worked(), tmp_path, CORRECTIONS["argument"])
     corrected, own = (source for source in sources(notebook) if "def gap(" in source)
     assert "gap(shares)" in corrected and own == worked().answer("gap")["source"]
-    assert notes == [Change(ChangeKind.NEW_STUB, "gap")]
+    assert notes == [CellUpdate(CellUpdateKind.NEW_STUB, "gap")]
 
 
 def test_a_deleted_stub_does_not_come_back_over_the_answer(tmp_path):
@@ -119,7 +119,7 @@ def test_a_deleted_stub_does_not_come_back_over_the_answer(tmp_path):
 
 def test_the_answer_to_a_dropped_question_stays_and_joins_no_other(tmp_path):
     notebook, notes, handout = updated(worked(), tmp_path, None, without=["who"])
-    assert notebook.cell("Answer 2.") and notes == [Change(ChangeKind.REMOVED, "who")]
+    assert notebook.cell("Answer 2.") and notes == [CellUpdate(CellUpdateKind.REMOVED, "who")]
     assert texts(read(notebook, handout))["why"] == "Answer 1."
 
 
@@ -143,7 +143,7 @@ def test_only_an_answered_question_that_is_reworded_is_to_be_read_again(
 ):
     notebook = replace_in(worked(), "Answer 3.", "_Type it here._")
     _, notes, _ = updated(notebook, tmp_path, rewording)
-    assert notes == [Change(ChangeKind.REWORDED, subject) for subject in subjects]
+    assert notes == [CellUpdate(CellUpdateKind.REWORDED, subject) for subject in subjects]
 
 
 def start(script, *arguments, cwd):

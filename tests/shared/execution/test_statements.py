@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared.execution.statements import Kind, split_cell
+from shared.execution.statements import StatementKind, split_cell
 
 ANSWER = "def answer(x):\n    return x * SCALE"
 pieces = [
@@ -21,7 +21,7 @@ scribbles = st.lists(st.sampled_from(pieces), max_size=25).map("".join)
 
 
 def texts(source):
-    return [piece.text for piece in split_cell(source) if piece.kind is not Kind.TEXT]
+    return [piece.text for piece in split_cell(source) if piece.kind is not StatementKind.TEXT]
 
 
 @given(scribbles)
@@ -31,7 +31,7 @@ def test_scribbles_under_an_answer_leave_it_readable(scribble):
 
 def test_a_thousand_unclosed_brackets_cost_only_their_lines():
     found = split_cell("print(1,\n" * 1000 + ANSWER)
-    assert [piece.kind for piece in found] == [Kind.TEXT] * 1000 + [Kind.FUNCTION]
+    assert [piece.kind for piece in found] == [StatementKind.TEXT] * 1000 + [StatementKind.FUNCTION]
     assert found[-1].line == 1001
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from shared.notebook.answers import Kind, Reason
+from shared.notebook.answers import PartKind, Reason
 from shared.notebook.parts import MAX_PICTURES, MAX_PROSE_CHARACTERS
 from shared.notebook.pictures import media_type
 from tests.support.desk import PNG, PNG_TEXT, add_below, read, small_unit
@@ -103,14 +103,14 @@ def test_outputs_keep_their_order_and_their_richest_form():
     ]
     answer = answer_with("show()", "code", outputs=outputs)
     assert [(output.kind, output.text) for output in answer.parts[0].outputs] == [
-        (Kind.TEXT, "0.36"),
-        (Kind.HTML, "<table><td>1</table>"),
-        (Kind.TEXT, "then"),
-        (Kind.PICTURE, ""),
-        (Kind.MARKDOWN, "**so**"),
-        (Kind.LATEX, "$x$"),
-        (Kind.TEXT, "0.5"),
-        (Kind.TEXT, "KeyError: 'a'"),
+        (PartKind.TEXT, "0.36"),
+        (PartKind.HTML, "<table><td>1</table>"),
+        (PartKind.TEXT, "then"),
+        (PartKind.PICTURE, ""),
+        (PartKind.MARKDOWN, "**so**"),
+        (PartKind.LATEX, "$x$"),
+        (PartKind.TEXT, "0.5"),
+        (PartKind.TEXT, "KeyError: 'a'"),
     ]
     assert answer.parts[0].outputs[3].pictures[0].content == PNG and not answer.omissions
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shared.notebook.answers import Flag, Guess, Kind, Writing
+from shared.notebook.answers import Flag, Guess, PartKind, Writing
 from shared.notebook.cells import script_cells
 from shared.notebook.handout import Handout
 from shared.notebook.writing import read_writing
@@ -103,9 +103,9 @@ def test_added_cells_belong_to_the_answer_in_their_order(saved_by):
     add_below(notebook, "Part 2.", "Past the provided cell.")
     writing = read(saved_by(notebook))
     assert [(part.kind, part.text) for part in writing.answers["who"].parts] == [
-        (Kind.MARKDOWN, "Answer 2."),
-        (Kind.CODE, copy_of_a_demo),
-        (Kind.MARKDOWN, "### My heading"),
+        (PartKind.MARKDOWN, "Answer 2."),
+        (PartKind.CODE, copy_of_a_demo),
+        (PartKind.MARKDOWN, "### My heading"),
     ]
     assert other_texts(writing) == ["Past the provided cell."]
 

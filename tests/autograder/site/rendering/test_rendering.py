@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from autograder.site.rendering import code, comment, inline, markdown, source, written_answer
 from autograder.site.rendering.prose import html
-from shared.notebook.answers import Kind, Part, Picture, WrittenAnswer
+from shared.notebook.answers import AnswerPart, PartKind, Picture, WrittenAnswer
 
 PNG = "data:image/png;base64,iVBORw0KGgo="
 ACTIVE = [
@@ -172,14 +172,19 @@ def test_a_comment_keeps_its_arithmetic_and_its_lines():
 def test_an_answer_shows_its_cells_and_all_their_outputs_in_order():
     plot = Picture("a.png", "image/png", b"a plot")
     outputs = (
-        Part(Kind.TEXT, "<b>printed "),
-        Part(Kind.HTML, "<script>a()</script><table><tr><td>table</table>"),
-        Part(Kind.MARKDOWN, "**bold**"),
-        Part(Kind.PICTURE, pictures=(plot,)),
-        Part(Kind.LATEX, r"$\displaystyle \alpha$"),
+        AnswerPart(PartKind.TEXT, "<b>printed "),
+        AnswerPart(PartKind.HTML, "<script>a()</script><table><tr><td>table</table>"),
+        AnswerPart(PartKind.MARKDOWN, "**bold**"),
+        AnswerPart(PartKind.PICTURE, pictures=(plot,)),
+        AnswerPart(PartKind.LATEX, r"$\displaystyle \alpha$"),
     )
-    first, last = Part(Kind.MARKDOWN, "It *falls*. <!-- unseen -->"), Part(Kind.MARKDOWN, "So.")
-    answer = WrittenAnswer("q", (first, Part(Kind.CODE, "show(gap)", outputs=outputs), last))
+    first, last = (
+        AnswerPart(PartKind.MARKDOWN, "It *falls*. <!-- unseen -->"),
+        AnswerPart(PartKind.MARKDOWN, "So."),
+    )
+    answer = WrittenAnswer(
+        "q", (first, AnswerPart(PartKind.CODE, "show(gap)", outputs=outputs), last)
+    )
     shown = written_answer(answer)
     alpha = "\N{GREEK SMALL LETTER ALPHA}"
     assert words(shown) == [
