@@ -6,7 +6,7 @@ import numpy as np
 def counterfactual(
     values: np.ndarray, weights: np.ndarray, node: int, new_value: float
 ) -> np.ndarray:
-    """The (n, d) values had variable `node` been `new_value`, each row keeping its noise.
+    """Return the (n, d) values had variable `node` been `new_value`, each row keeping its noise.
 
     `values` is (n, d). `weights` is (d, d) and strictly upper triangular: `weights[i, j]` is the
     effect of variable i on variable j. Leave `values` unchanged.
@@ -20,7 +20,7 @@ def counterfactual(
 
 
 def fair_inputs(values: np.ndarray, weights: np.ndarray, node: int) -> np.ndarray:
-    """The (n, d - 1) noise of every variable but `node`, in the variables' order.
+    """Return the (n, d - 1) noise of every variable but `node`, in the variables' order.
 
     `values` and `weights` are as in `counterfactual`.
     """

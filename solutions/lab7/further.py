@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 def fair_least_squares(
     features: np.ndarray, target: np.ndarray, group: np.ndarray, strength: float
 ) -> np.ndarray:
-    """The (d,) coefficients that minimise mean squared error + strength * (gap in predictions)^2.
+    """Return the (d,) coefficients that minimise mean squared error + strength * gap^2.
 
     `features` is (n, d), with independent columns; add no intercept. `target` is (n,), and `group`
     is (n,), of 0 and 1. The gap is between the two groups' mean predictions.
@@ -19,7 +19,7 @@ def fair_least_squares(
 
 
 def fairlet_partners(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """For each row of `first`, the number of its partner in `second`, as (n,) integers.
+    """Return the partner in `second` of each row of `first`, as (n,) integers.
 
     Both are (n, d). Every row has one partner, and the sum of the Euclidean distances between
     partners is the least possible. Only one pairing reaches it.
@@ -29,7 +29,7 @@ def fairlet_partners(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def meritocratic_chances(lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
-    """The (k,) chances of choosing each arm: equal for the arms chained to the top one, else 0.
+    """Return the (k,) chances of choosing each arm: equal if it is chained to the top one, else 0.
 
     Arm i has the interval from `lower[i]` to `upper[i]`. The top arm has the highest upper end.
     Intervals that only touch count as overlapping.
@@ -41,7 +41,7 @@ def meritocratic_chances(lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
 
 
 def extended_lift(context: np.ndarray, member: np.ndarray, denied: np.ndarray) -> float:
-    """The denial rate of the group's members in a context, over that of everyone in the context.
+    """Return the denial rate of the group's members in a context, over that of everyone in it.
 
     All three are (n,) boolean arrays. Return NaN if the context holds no member, or no denial.
     """
@@ -51,7 +51,7 @@ def extended_lift(context: np.ndarray, member: np.ndarray, denied: np.ndarray) -
 
 
 def shifted_rate(approved: np.ndarray, stratum: np.ndarray, new_shares: np.ndarray) -> float:
-    """The approval rate to expect where stratum s makes up `new_shares[s]` of the people.
+    """Return the approval rate where stratum s makes up `new_shares[s]` of the people.
 
     `approved` is (n,), of 0 and 1. `stratum` is (n,), from 0 to k - 1, with none empty.
     `new_shares` is (k,), and sums to 1.

@@ -6,7 +6,7 @@ import numpy as np
 def score_change(
     shares: np.ndarray, repay: np.ndarray, approved: np.ndarray, gain: float, loss: float
 ) -> float:
-    """The mean change of score over a whole group, approved or not.
+    """Return the mean change of score over a whole group, approved or not.
 
     `shares`, `repay` and `approved` are (k,): each bin's share of the group, chance of repaying and
     chance of approval. Repaying adds `gain` points, and default subtracts `loss` points.
@@ -16,7 +16,7 @@ def score_change(
 
 
 def approve_from_top(shares: np.ndarray, rate: float) -> np.ndarray:
-    """The (k,) chances of approval that accept the best-scoring share `rate` of a group.
+    """Return the (k,) chances of approval that accept the best-scoring share `rate` of a group.
 
     `shares` is (k,), from the lowest score to the highest. All are positive, and they sum to 1.
     `rate` is between 0 and 1, both included.

@@ -6,20 +6,21 @@
 # on one decision, on one day. In this lab you look in four places that it leaves out: at what happens
 # later, at smaller groups, at what caused a person's record, and at lists in which nobody is refused
 # but few are seen. One remedy runs through the lab, treating each group by its own standard, and each
-# part tests it in a new way.
+# part tests it in a new way. Then you use what you have built to audit a lender of your own.
 #
 # **Goals.** By the end you can
 # - work out what a lending policy does to a group's credit scores, and name the assumptions behind it;
 # - search for a badly treated subgroup, and tell a finding from chance;
 # - compute counterfactuals, and say what data cannot settle about them;
-# - measure exposure in a ranking, repair it, and say who pays.
+# - measure exposure in a ranking;
+# - audit a lender without a recipe: find who is harmed, by what, and whether a remedy would help.
 #
 # **Prerequisites.** NumPy masks, sorting and matrix products, and linear regression. The fairness
 # criteria are recalled below, so you need no other unit.
 #
 # **Expected time.** About four and a half hours for the required work, by our estimate, in two
-# sittings. Each part gives its own time. Each of the five optional topics takes about 25 minutes and
-# stands alone. Run the provided cells; you need not read their code.
+# sittings. Each part gives its own time. Nothing required depends on what is marked optional, which
+# adds about three hours. Run the provided cells; you need not read their code.
 #
 # **Predict, then see.** Before each main experiment, type a one-line guess between the quotes of
 # `grader.guess`. The experiment prints its result beside your guess. Guesses earn no points.
@@ -170,6 +171,20 @@ if grader.ready("score_change", "approve_from_top"):
         f"and is below zero beyond {curve[curve >= 0].index.max():.2f}.",
     )
 
+# %% [markdown] question="along_the_curve"
+# ### Read the curve
+#
+# A regulator slowly raises Black applicants' approval rate, from that of greatest profit to that of
+# equal opportunity. Follow their curve. What does their mean change of score do on the way?
+#
+# - (a) It rises all the way.
+# - (b) It rises and then falls, to end above where it began.
+# - (c) It rises and then falls, to end below where it began.
+# - (d) It falls all the way.
+
+# %% value="along_the_curve"
+along_the_curve = ...
+
 # %% [markdown]
 # ### Many rounds
 #
@@ -228,7 +243,7 @@ if grader.ready("score_change"):
 # %% [markdown]
 # ## Part 2. Smaller groups: who is hidden in an average?
 #
-# *About 55 minutes.*
+# *About 40 minutes.*
 #
 # The FICO tables record one attribute of each person. To study several at once we turn to **Adult**, a
 # 1994 US census survey. Our lender predicts who earns more than 50,000 dollars a year, and approves the
@@ -374,6 +389,19 @@ if grader.ready("credible_interval"):
     plots.intervals(cells, bounds, overall)
     below, above = np.sum(bounds[:, 1] < overall), np.sum(bounds[:, 0] > overall)
     grader.reveal("intervals", f"{below} lie wholly below it, and {above} wholly above.")
+
+# %% [markdown] question="highest_interval"
+# ### Read the intervals
+#
+# Of these four subgroups, whose interval has the highest lower end?
+#
+# - (a) White men
+# - (b) Asian men
+# - (c) White women
+# - (d) Black women
+
+# %% value="highest_interval"
+highest_interval = ...
 
 # %% [markdown] written="finding_or_chance"
 # ### A finding, or chance?
@@ -579,7 +607,7 @@ if grader.ready("counterfactual", "fair_inputs"):
 # %% [markdown]
 # ## Part 4. Rankings: who gets seen?
 #
-# *About 65 minutes.*
+# *About 25 minutes.*
 #
 # The lender now opens a marketplace. Every day 200 borrowers post a request, 80 of them from group 1.
 # Each request has a **score**, its predicted value to an investor, and investors see a list of the ten
@@ -634,8 +662,45 @@ if grader.ready("group_exposure"):
     plot_sweep({"group 1's exposure over group 0's": by_gap})
     grader.reveal("exposure", f"It gets {by_gap.loc[0.6].item():.0%}.")
 
+# %% [markdown] question="longer_list"
+# ### Read the figure
+#
+# With 100 requests shown and a gap of 0.6, about how much of group 0's exposure does group 1 get?
+#
+# - (a) 75%
+# - (b) 55%
+# - (c) 35%
+# - (d) 15%
+
+# %% value="longer_list"
+longer_list = ...
+
+# %% [markdown]
+# ### Repair the score
+#
+# The scores have to come from somewhere. Let the borrowers be those of part 3, and rank them by its
+# predictors. We measure a list's value to an investor by its **discounted cumulative gain (DCG)**: the
+# sum of each item's value, here its actual repayment, times its exposure. A list's **gain** is how far
+# its DCG exceeds that of a random list, so it is what the ranking is worth.
+#
+# **Predict.** What percentage of group 0's exposure does group 1 get under the blind predictor, and under
+# your predictor on noise? How much of the blind predictor's gain does yours keep?
+
+# %%
+grader.guess("rankers", "")
+
+# %%
+if grader.ready("fair_inputs", "group_exposure"):
+    rankers = market.rankers(values, repayment, fair_inputs)
+    by_ranker = market.compare_repairs(rankers, None, group_exposure, SEED)
+    plot_bars(by_ranker, "group 1's exposure over group 0's, and the share of the gain kept")
+    grader.reveal("rankers", market.in_words(by_ranker))
+
 # %% [markdown] question="rerank"
 # ### Re-rank under a constraint
+#
+# The rest of this part is optional, and takes about 45 minutes. It repairs the list, by a **quota** of
+# places for group 1, and leaves the scores alone.
 #
 # A quota for the whole list could be met in its last places, where few people look. So Zehlike et al.
 # (2017) constrain every **prefix** of the list: the first place, the first two, the first three, and so
@@ -666,9 +731,8 @@ from solutions.lab7.rankings import rerank
 
 # %% [markdown]
 # A quota of 30% sets each minimum to 30% of the prefix's length, rounded down. For our ten places that
-# gives 0, 0, 0, 1, 1, 1, 2, 2, 2, 3. We measure a list's value to an investor by its **discounted
-# cumulative gain (DCG)**: the sum of each item's score times its exposure. A list's **gain** is how far
-# its DCG exceeds that of a random list, so it is what the ranking is worth.
+# gives 0, 0, 0, 1, 1, 1, 2, 2, 2, 3. We return to the marketplace's first scores, and take an
+# item's score as its value in the DCG.
 #
 # A marketplace has two sides. Fairness to those who are ranked, here the borrowers, is called **provider
 # fairness**. Fairness to those who get the recommendations, here the investors, is **consumer fairness**.
@@ -696,11 +760,10 @@ if grader.ready("group_exposure", "rerank"):
     grader.reveal("quota", "\n".join(report))
 
 # %% [markdown]
-# ### Repair the list, or the score?
+# ### Repair the list, or the score? (optional)
 #
-# The scores have to come from somewhere. Let the borrowers be those of part 3, and rank them by its
-# predictors, with and without your quota. The gain is now in actual repayment, as a share of the blind
-# predictor's.
+# We rank the borrowers of part 3 again, now with and without your quota. The gain is in actual
+# repayment, as a share of the blind predictor's.
 #
 # **Predict.** Which brings group 1 nearer to equal exposure: a quota of 40% on the blind predictor's
 # list, or your predictor on noise with no quota? Which keeps more of the gain?
@@ -710,17 +773,10 @@ grader.guess("repairs", "")
 
 # %%
 if grader.ready("fair_inputs", "group_exposure", "rerank"):
-    rankers = {
-        "blind": predictors["blind"],
-        "on noise": causal.fit(lambda x: fair_inputs(x, causal.WEIGHTS, 0), values, repayment),
-    }
+    rankers = market.rankers(values, repayment, fair_inputs)
     repairs = market.compare_repairs(rankers, rerank, group_exposure, SEED)
     plot_bars(repairs, "group 1's exposure over group 0's, and the share of the gain kept")
-    outcomes = [
-        f"{name}: {ratio:.0%} of group 0's exposure, {kept:.0%} of the gain"
-        for name, (ratio, kept) in repairs.iloc[1:3].iterrows()
-    ]
-    grader.reveal("repairs", "\n".join(outcomes))
+    grader.reveal("repairs", market.in_words(repairs.iloc[1:3]))
 
 # %% [markdown] written="two_sides"
 # ### Fair to whom?
@@ -729,6 +785,86 @@ if grader.ready("fair_inputs", "group_exposure", "rerank"):
 # 2. Why does a quota of 40% have the effect on exposure that you found?
 # 3. Choose a quota, and say with numbers what it does for provider fairness and for consumer fairness.
 # 4. Suggest one change that would share its cost more evenly, and name a drawback of that change.
+
+# %% [markdown]
+# ## Part 5. Your own audit
+#
+# *About 55 minutes.*
+#
+# A regulator has had complaints about a lender, and hands you its records. The lender replies that it
+# approves half of all applicants, whatever their sex, age, region, birthplace or housing. To within
+# sampling noise, that is true. Is anyone harmed? Your id picks your lender, so your classmates' answers
+# will differ from yours. The records are made up, and some of the lenders have done nothing wrong.
+
+# %% [markdown] question="findings"
+# ### Investigation: whom does this lender harm?
+#
+# **The records.** `lender.search` and `lender.held_out` are two random halves of the applicants, with
+# 4,000 rows each and these columns.
+#
+# | Columns | Meaning |
+# |---|---|
+# | `sex`, `age`, `region`, `birthplace`, `housing` | The attributes, as integers. The table `lender.labels` gives each value's label |
+# | `income`, `savings` | In thousands of dollars |
+# | `score` | The credit score, in points |
+# | `approved` | 1 or 0 |
+# | `repay` | The true chance that this person would repay a loan, approved or not |
+#
+# **The lender's account.** Income affects savings, and both affect the score. The decision rests on the
+# score, and on an officer's impression that is unrelated to anything else. Belonging to a subgroup, it
+# says, affects none of these. `lender.weights` is that claim as a matrix $W$ like part 3's, over four
+# variables: membership of any subgroup (0 or 1), income, savings and score. You can trust its effects of
+# income and savings. Its first row, all zeros, is what you are here to check.
+#
+# **What may be wrong.** At most one subgroup was singled out. It fixes two or three attributes, holds
+# over 5% of the applicants, and all its members were treated alike. Since each attribute is level, other
+# subgroups then gain, and some lose, though by less than half as much: do not report those. The harm has
+# one or two of the causes below, and each of them lowers the subgroup's approval rate by about 0.1 or more.
+#
+# | Cause | Members have |
+# |---|---|
+# | `"income"` | Lower incomes than other people |
+# | `"savings"` | Lower savings than others with the same income |
+# | `"score"` | Lower scores than others with the same income and savings |
+# | `"decision"` | Fewer approvals than others with the same score |
+#
+# **Task.** Investigate with the functions that you have written, and state your findings.
+#
+# | Finding | What to state | Points | For half of them |
+# |---|---|---|---|
+# | `subgroup` | Its labels, such as `["men", "town"]`, with none that it does not need | 8 | Of the labels in your list or the true one, at least half are in both |
+# | `causes` | A list of its causes | 6 | The same rule |
+# | `gap` | The approval rate of all applicants minus that of the subgroup, to within 0.05 | 3 | Within 0.08 |
+# | `repair` | What the repair below does to the subgroup's mean score, to within 2.5 points | 3 | Within 5 |
+#
+# The regulator proposes a **repair**: set aside the lender's decisions on the subgroup, and approve its
+# members from the top score down, at the approval rate of all applicants. State the subgroup's $\Delta$
+# under the repair minus its $\Delta$ under the actual decisions, with $G = 75$ and $L = 150$.
+#
+# `gap` and `repair` count only if `subgroup` is exactly right. We compute them on all 8,000 rows, and the
+# tolerances allow for using the held-out half alone. If nobody was singled out, state `[]`, `[]`, 0 and 0.
+
+# %%
+student_id = ""
+lender = grader.dataset(student_id)
+
+# %%
+if lender is not None:
+    display(lender.search.head(), lender.labels.set_index(["attribute", "value"]).T)
+
+# %% value="findings"
+findings = ...
+
+# %% [markdown] written="evidence"
+# ### Your evidence, and your remedy
+#
+# Write to the regulator in about 200 words, with numbers. If you found no harm, answer for the most
+# suspicious subgroup that your search turned up.
+#
+# 1. Why is the subgroup's low rate more than chance, or why is it not? Why these labels, and no others?
+# 2. Which causes did you find, and how did you rule out the rest?
+# 3. Should the regulator order its repair? Say what it would do to the members' scores, and why. Then
+#    say what you would do, and name one thing that these records cannot tell you.
 
 # %% [markdown]
 # ## The report
@@ -752,9 +888,10 @@ if grader.ready("fair_inputs", "group_exposure", "rerank"):
 # could not check. End with one recommendation, and say what evidence would make you withdraw it.
 
 # %% [markdown]
-# ## Part 5 (optional). Five more places to look
+# ## Part 6 (optional). Five more places to look
 #
-# The lender does more than approve and rank. Each topic below stands alone, so choose any that you like.
+# The lender does more than approve and rank. Each topic below stands alone and takes about 25 minutes,
+# so choose any that you like.
 
 # %% [markdown] question="fair_least_squares"
 # ### Regression: how large a loan?

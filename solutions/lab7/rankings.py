@@ -4,7 +4,7 @@ import numpy as np
 
 
 def group_exposure(ranking: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """The (g,) mean exposure of each group's items, shown or not.
+    """Return the (g,) mean exposure of each group's items, shown or not.
 
     `ranking` holds the numbers of the items shown, best first. `group` is (n,): every item's group,
     from 0 to g - 1, none empty. Place p, from 1, gives 1 / log2(1 + p); an item not shown gets 0.
@@ -16,7 +16,7 @@ def group_exposure(ranking: np.ndarray, group: np.ndarray) -> np.ndarray:
 
 
 def rerank(scores: np.ndarray, group: np.ndarray, minimum: np.ndarray) -> np.ndarray:
-    """The numbers of the m items to show, best first, with enough of group 1 in every prefix.
+    """Return the numbers of the m items to show, best first, with enough of group 1 in each prefix.
 
     `scores` is (n,), without ties, and `group` is (n,), of 0 and 1. `minimum` is (m,), with m <= n:
     the first i + 1 places must hold at least `minimum[i]` items of group 1. It starts at 0 or 1,

@@ -7,7 +7,7 @@ from scipy import stats
 
 
 def worst_subgroup(attributes: np.ndarray, approved: np.ndarray, min_size: int) -> np.ndarray:
-    """The pattern with the lowest approval rate among those that match at least `min_size` rows.
+    """Return the pattern with the lowest approval rate, of those matching `min_size` rows or more.
 
     `attributes` is (n, d), of integers from 0 up; `approved` is (n,), of 0 and 1; `min_size` is
     from 1 to n. A pattern is (d,) integers, with -1 for "any value". Of tied patterns, return any.
@@ -24,7 +24,7 @@ def worst_subgroup(attributes: np.ndarray, approved: np.ndarray, min_size: int) 
 def credible_interval(
     approvals: int, size: int, prior_rate: float, prior_size: float, level: float
 ) -> tuple[float, float]:
-    """The (lower, upper) ends of the central interval that holds `level` of the posterior.
+    """Return the (lower, upper) ends of the central interval that holds `level` of the posterior.
 
     `approvals` of `size` people were approved, and `size` may be 0. The prior is worth `prior_size`
     people, approved at `prior_rate`.

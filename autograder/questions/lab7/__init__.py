@@ -1,1 +1,1 @@
-"""Lab 7's questions: delayed impact, subgroups, causes, rankings and five optional topics."""
+"""Lab 7's questions: delayed impact, subgroups, causes, rankings, and the investigation."""

@@ -20,7 +20,7 @@ def _kind(name: str, bins: int, whole_bins: int) -> Kind:
 
 question = Question(
     answer=approve_from_top,
-    points=8,
+    points=6,
     public={
         "half of the middle bin": Case(np.array([0.5, 0.3, 0.2]), 0.35),
         "part of the top bin": Case(np.array([0.1, 0.5, 0.4]), 0.1),

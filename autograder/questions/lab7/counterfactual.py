@@ -20,7 +20,7 @@ _PEOPLE = np.array([[1.0, 0.5, 0.2], [0.0, -1.0, 2.0]])
 
 question = Question(
     answer=counterfactual,
-    points=10,
+    points=8,
     public={
         "the first variable": Case(_PEOPLE, _THREE, 0, 0.0),
         "a variable that has a cause": Case(_PEOPLE, _THREE, 1, 2.0),

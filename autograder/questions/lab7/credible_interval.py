@@ -17,7 +17,7 @@ def _kind(name: str, size: int, approvals: tuple[int, int], prior_size: float) -
 
 question = Question(
     answer=credible_interval,
-    points=6,
+    points=4,
     public={
         "three of ten": Case(3, 10, 0.25, 4.0, 0.95),
         "none of six": Case(0, 6, 0.25, 4.0, 0.9),

@@ -20,7 +20,7 @@ _PEOPLE = np.array([[1.0, 0.5, 0.2], [0.0, -1.0, 2.0]])
 
 question = Question(
     answer=fair_inputs,
-    points=6,
+    points=4,
     public={
         "the first variable": Case(_PEOPLE, _THREE, 0),
         "the middle variable": Case(_PEOPLE, _THREE, 1),

@@ -19,7 +19,7 @@ def _kind(name: str, sizes: tuple[int, ...], shown: int, last_unseen: bool = Fal
 
 question = Question(
     answer=group_exposure,
-    points=8,
+    points=6,
     public={
         "two of four are shown": Case(np.array([2, 0]), np.array([0, 0, 1, 1])),
         "all are shown": Case(np.array([1, 2, 3, 0]), np.array([0, 1, 0, 0])),

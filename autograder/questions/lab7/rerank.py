@@ -23,7 +23,8 @@ def _kind(name: str, by_merit: str, minimum: list[int]) -> Kind:
 
 question = Question(
     answer=rerank,
-    points=12,
+    points=8,
+    optional=True,
     public={
         "one item moves up": Case(
             np.array([0.9, 0.8, 0.5, 0.6]), np.array([0, 0, 1, 1]), np.array([0, 1, 1])

@@ -24,7 +24,7 @@ def _kind(name: str, bins: int, chances: tuple[float, float], whole: bool = Fals
 
 question = Question(
     answer=score_change,
-    points=8,
+    points=6,
     public={
         "the top bin is approved": Case(
             np.array([0.5, 0.5]), np.array([0.4, 0.9]), np.array([0.0, 1.0]), 75.0, 150.0

@@ -80,7 +80,7 @@ _SEVEN = _table({(0, 0): (2, 2), (0, 1): (1, 2), (1, 0): (2, 2), (1, 1): (0, 1)}
 
 question = Question(
     answer=worst_subgroup,
-    points=12,
+    points=10,
     public={
         "one row is enough": Case(*_SEVEN, 1),
         "at least two rows": Case(*_SEVEN, 2),

@@ -24,7 +24,7 @@ class Decisions:
     approved: np.ndarray  # (n,)
 
     def of(self, pattern: np.ndarray) -> np.ndarray:
-        """The decisions on the people who match."""
+        """Return the decisions on the people who match."""
         chosen = np.arange(len(self.approved))
         for column in np.flatnonzero(np.asarray(pattern) >= 0):
             chosen = chosen[self.attributes[chosen, column] == pattern[column]]
@@ -45,7 +45,7 @@ def describe(pattern: np.ndarray) -> str:
 
 
 def level_model(seed: int) -> tuple[Decisions, Decisions]:
-    """Its decisions on two halves of the people that it did not learn from: search and held out."""
+    """Train and level a model, and return its decisions on a search half and a held-out half."""
     table = pd.concat([read_table("adult.data"), read_table("adult.test")])
     table = table.sample(frac=1, random_state=seed)
     numbers = table[["age", *NUMBERS]]
@@ -69,7 +69,7 @@ def level_model(seed: int) -> tuple[Decisions, Decisions]:
 def search_and_check(
     search: Decisions, held_out: Decisions, worst_subgroup: Callable, min_size: int, seed: int
 ) -> dict[str, object]:
-    """The worst subgroup, its held-out rate, and the worst rates under shuffled decisions."""
+    """Return the worst subgroup, its held-out rate, and the worst rates in shuffled decisions."""
 
     def worst(decisions: Decisions) -> np.ndarray:
         return np.asarray(worst_subgroup(decisions.attributes, decisions.approved, min_size))

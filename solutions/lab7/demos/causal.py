@@ -10,7 +10,7 @@ WEIGHTS = np.array([[0.0, -1.0, -0.3], [0.0, 0.0, 0.6], [0.0, 0.0, 0.0]])
 
 
 def applicants(size: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """The (n, 3) values of `VARIABLES`, and the (n,) repayment that the lender wants to predict."""
+    """Draw the (n, 3) values of `VARIABLES`, and the (n,) repayment that the lender predicts."""
     rng = np.random.default_rng(seed)
     group = (rng.random(size) < 0.4).astype(float)
     income = WEIGHTS[0, 1] * group + rng.normal(size=size)
@@ -20,7 +20,7 @@ def applicants(size: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def fit(inputs: Callable, values: np.ndarray, repayment: np.ndarray) -> Callable:
-    """A linear regression on `inputs(values)`, as a function from values to predictions."""
+    """Fit a linear regression on `inputs(values)`, as a function from values to predictions."""
 
     def design(rows: np.ndarray) -> np.ndarray:
         return np.column_stack([np.ones(len(rows)), inputs(rows)])
@@ -30,7 +30,7 @@ def fit(inputs: Callable, values: np.ndarray, repayment: np.ndarray) -> Callable
 
 
 def rival_weights(own_share: float) -> np.ndarray:
-    """Over history, group, income and savings: the group keeps `own_share` of its effects."""
+    """Return the weights over history, group, income and savings, for the group's `own_share`."""
     weights = np.pad(WEIGHTS, ((1, 0), (1, 0)))
     weights[0] = (1 - own_share) * weights[1]
     weights[1] *= own_share
@@ -41,7 +41,7 @@ def rival_weights(own_share: float) -> np.ndarray:
 def shifts_under_rivals(
     predictors: Mapping[str, Callable], values: np.ndarray, counterfactual: Callable
 ) -> pd.DataFrame:
-    """By rival model: how far group 1's mean prediction would move, had they been in group 0."""
+    """Return how far group 1's mean prediction would move in group 0, under each rival model."""
     members = values[values[:, 0] == 1]
     with_history = np.column_stack([members[:, 0], members])
     rows = {}

@@ -13,7 +13,7 @@ REPAY_BY_ARM = np.array([0.9, 0.75, 0.6, 0.45, 0.3])
 
 
 def regression_sweep(fair_least_squares: Callable, seed: int) -> dict[str, pd.DataFrame]:
-    """By the penalty's strength: the gap and the error on new rows, with and without the group."""
+    """Return the gap and the error on new rows by penalty, with and without the group."""
     (values, target), (new, truth) = applicants(4000, seed), applicants(4000, seed + 1)
     strengths = pd.Index([0, 1, 3, 10, 30, 100], name="strength")
     gaps, errors = pd.DataFrame(index=strengths), pd.DataFrame(index=strengths)
@@ -27,7 +27,7 @@ def regression_sweep(fair_least_squares: Callable, seed: int) -> dict[str, pd.Da
 
 
 def segments(fairlet_partners: Callable, seed: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """60 customers of group 0 and then 60 of group 1, and their two clusters by each method."""
+    """Draw 60 customers of group 0 and then 60 of group 1, and cluster them by each method."""
     from scipy.cluster.vq import kmeans2
 
     def cluster(rows: np.ndarray) -> np.ndarray:
@@ -44,7 +44,7 @@ def segments(fairlet_partners: Callable, seed: int) -> tuple[np.ndarray, dict[st
 
 
 def bandit_regret(meritocratic_chances: Callable, rounds: int, seed: int) -> pd.DataFrame:
-    """The repayments lost so far, in expectation, against always choosing the best arm."""
+    """Return the repayments lost so far, in expectation, against always choosing the best arm."""
     choosers = {
         "optimistic (UCB)": lambda lower, upper: np.eye(len(upper))[upper.argmax()],
         "meritocratic": meritocratic_chances,
@@ -68,7 +68,7 @@ def bandit_regret(meritocratic_chances: Callable, rounds: int, seed: int) -> pd.
 
 
 def lifts(extended_lift: Callable, seed: int) -> pd.DataFrame:
-    """Group 1's extended lift by context, in a made-up record of 20,000 decisions."""
+    """Return group 1's extended lift by context, in a made-up record of 20,000 decisions."""
     rng = np.random.default_rng(seed)
     member = rng.random(20_000) < 0.3
     purpose = rng.choice(["car", "home", "business"], len(member))
@@ -86,7 +86,7 @@ def lifts(extended_lift: Callable, seed: int) -> pd.DataFrame:
 
 
 def transfer(tables: ScoreTables, shifted_rate: Callable, seed: int) -> pd.DataFrame:
-    """Approval rates under the parity policy, where the applicants' scores lean lower or higher."""
+    """Return the parity policy's approval rates where applicants' scores lean lower or higher."""
     rng = np.random.default_rng(seed)
     chances = best_policy(tables, PARITY, Assumptions().break_even)
     tilts = pd.Index([0.5, 0.7, 1, 1.4, 2], name="tilt toward high scores")

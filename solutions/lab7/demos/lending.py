@@ -41,12 +41,12 @@ class Assumptions:
 
 
 def profits(tables: ScoreTables, break_even: float) -> np.ndarray:
-    """(g, k): what approving each bin of each group earns, for each applicant of any group."""
+    """Return the (g, k) profits of approving each bin of each group, per applicant."""
     return tables.sizes[:, None] * tables.shares * (tables.repay - break_even)
 
 
 def best_policy(tables: ScoreTables, policy: str, break_even: float) -> np.ndarray:
-    """The (g, k) chances of approval that earn the most while meeting the criterion."""
+    """Return the (g, k) chances of approval that earn the most while meeting the criterion."""
     earned = profits(tables, break_even)
     if policy == UNCONSTRAINED:
         return (earned > 0).astype(float)
@@ -70,7 +70,7 @@ def best_policy(tables: ScoreTables, policy: str, break_even: float) -> np.ndarr
 
 
 def one_round(tables: ScoreTables, score_change: Callable, terms: Assumptions) -> pd.DataFrame:
-    """A row a policy: its share of the greatest profit, and each group's approvals and change."""
+    """Return each policy's share of the greatest profit, and each group's approvals and change."""
     earned = profits(tables, terms.break_even)
     rows = {}
     for policy in POLICIES:
@@ -86,7 +86,7 @@ def one_round(tables: ScoreTables, score_change: Callable, terms: Assumptions) -
 def outcome_curve(
     tables: ScoreTables, score_change: Callable, approve_from_top: Callable, terms: Assumptions
 ) -> pd.DataFrame:
-    """Each group's mean change of score, by the share of it that is approved."""
+    """Return each group's mean change of score, by the share of it that is approved."""
     rates = pd.Index(np.linspace(0, 1, 101), name="approval rate")
     curves = {}
     for name, shares, repay in zip(GROUP_NAMES, tables.shares, tables.repay, strict=True):
@@ -100,13 +100,13 @@ def outcome_curve(
 
 
 def _moves(starts: np.ndarray, grid: np.ndarray) -> np.ndarray:
-    """Row i shares `starts[i]` between the two nearest scores of the grid, keeping its mean."""
+    """Split each start between the two nearest grid scores, keeping its mean: a row for each."""
     distance = np.abs(starts.clip(grid[0], grid[-1])[:, None] - grid)
     return np.maximum(1 - distance / STEP, 0)
 
 
 def mean_scores(tables: ScoreTables, policy: str, terms: Assumptions, rounds: int) -> pd.DataFrame:
-    """Each group's mean score after each round. The lender chooses its policy anew every time."""
+    """Return each group's mean score after each round, with the policy chosen anew every time."""
     grid = STEP * np.arange(round(terms.floor / STEP), round(terms.ceiling / STEP) + 1.0)
     up, down = (csr_array(_moves(grid + change, grid)) for change in (terms.gain, -terms.loss))
     # `people` and `repay` are indexed by group, first score and present score.
@@ -132,7 +132,7 @@ def many_rounds(tables: ScoreTables, terms: Assumptions, rounds: int) -> dict[st
 
 
 def start_and_ends(histories: dict[str, pd.DataFrame]) -> str:
-    """Black applicants' mean score at the start, and after the last round of each policy."""
+    """Describe Black applicants' mean score at the start, and after each policy's last round."""
     start = histories[UNCONSTRAINED]["Black"].iloc[0]
     ends = [f"{policy}: {means['Black'].iloc[-1]:.0f}" for policy, means in histories.items()]
     return "\n".join([f"Black applicants start at a mean of {start:.0f}, and end at:", *ends])

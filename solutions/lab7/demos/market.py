@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from solutions.lab7.demos.causal import applicants
+from solutions.lab7.demos.causal import WEIGHTS, applicants, fit
 
 GROUP = np.repeat([0, 1], [120, 80])
 DAYS = 100
@@ -60,10 +60,20 @@ def quota_costs(
     return ratios, losses
 
 
+def rankers(
+    values: np.ndarray, repayment: np.ndarray, fair_inputs: Callable
+) -> dict[str, Callable]:
+    """Fit the causal world's blind predictor, and its predictor on noise."""
+    return {
+        "blind": fit(lambda rows: rows[:, 1:], values, repayment),
+        "on noise": fit(lambda rows: fair_inputs(rows, WEIGHTS, 0), values, repayment),
+    }
+
+
 def compare_repairs(
-    predictors: Mapping[str, Callable], rerank: Callable, group_exposure: Callable, seed: int
+    predictors: Mapping[str, Callable], rerank: Callable | None, group_exposure: Callable, seed: int
 ) -> pd.DataFrame:
-    """Rank the causal world's applicants, ten a day, by each predictor with and without a quota.
+    """Rank the causal world's applicants, ten a day, by each predictor. `rerank` adds a quota.
 
     Gain is in actual repayment, as a share of that of the first predictor without a quota.
     """
@@ -74,8 +84,10 @@ def compare_repairs(
     found = {}
     for name, predict in predictors.items():
         scores = predict(values)[people]
-        for label, quota in ((name, 0), (f"{name}, quota of 40%", 40)):
-            lists = _with_quota(rerank, scores, quota, 10)
+        by_label = {name: _best(scores, 10)}
+        if rerank is not None:
+            by_label[f"{name}, quota of 40%"] = _with_quota(rerank, scores, 40, 10)
+        for label, lists in by_label.items():
             found[label] = {
                 "exposure ratio": exposure_ratio(lists, group_exposure),
                 "gain kept": gain_over_chance(lists, repayment[people]),
@@ -83,6 +95,14 @@ def compare_repairs(
     table = pd.DataFrame(found).T.rename_axis("ranked by")
     table["gain kept"] /= table["gain kept"].iloc[0]
     return table
+
+
+def in_words(repairs: pd.DataFrame) -> str:
+    """Return a line for each row of `compare_repairs`."""
+    return "\n".join(
+        f"{name}: {ratio:.0%} of group 0's exposure, {kept:.0%} of the gain"
+        for name, (ratio, kept) in repairs.iterrows()
+    )
 
 
 def _best(scores: np.ndarray, shown: int) -> np.ndarray:

@@ -5,6 +5,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from autograder.questions.lab7 import along_the_curve, highest_interval, longer_list
 from shared.data.fico import load_fico
 from solutions.lab7 import further as answers
 from solutions.lab7.causes import counterfactual, fair_inputs
@@ -46,6 +47,15 @@ def test_parity_alone_overshoots_unless_default_costs_less():
     assert black.index[black["change"] < 0].tolist() == [PARITY]
     assert black.loc[UNCONSTRAINED, "approved"] < curve.idxmax() < black.loc[PARITY, "approved"]
     assert lending.one_round(FICO, score_change, Assumptions(loss=75))["Black", "change"].min() > 0
+
+
+def test_from_greatest_profit_to_equal_opportunity_the_curve_peaks_and_ends_lower():
+    rates = lending.one_round(FICO, score_change, Assumptions())["Black", "approved"]
+    curve = lending.outcome_curve(FICO, score_change, approve_from_top, Assumptions())["Black"]
+    start, end = np.interp(rates[[UNCONSTRAINED, OPPORTUNITY]], curve.index, curve)
+    assert rates[UNCONSTRAINED] < curve.idxmax() < rates[OPPORTUNITY]
+    assert end < start - 0.5
+    assert along_the_curve.question.answer == "c"
 
 
 def last_mean(policy, **assumed):
@@ -103,6 +113,11 @@ def test_a_level_model_fails_an_intersection_beyond_chance(seed):
     assert tiny["shuffled"] < large["shuffled"] - 0.04
     cells = search.rates("race", "sex")
     assert cells.loc[("Black", "women"), "rate"] > 0.3 > 0.2 > cells.loc[("Black", "men"), "rate"]
+    options = [("White", "men"), ("Asian", "men"), ("White", "women"), ("Black", "women")]
+    for prior_size in (4, 200):
+        counts = cells.loc[options].to_numpy()
+        lower = [credible_interval(x, n, 0.25, prior_size, 0.95)[0] for n, x, _ in counts]
+        assert "abcd"[np.argmax(lower)] == highest_interval.question.answer
     size, approvals, _ = cells.loc[("Native American", "men")]
     weak, strong = (credible_interval(approvals, size, 0.25, m, 0.95)[1] for m in (4, 200))
     assert weak < strong
@@ -137,6 +152,8 @@ def test_sorting_widens_a_gap_and_small_savers_pay_most_for_the_quota(seed):
         market.exposure_by_gap(group_exposure, n, seed).loc[0.6].item() for n in (10, 100)
     )
     assert short < 0.35 < 0.45 < long
+    nearest = np.abs(np.array([0.75, 0.55, 0.35, 0.15]) - long).argmin()
+    assert "abcd"[nearest] == longer_list.question.answer
     ratios, losses = market.quota_costs(rerank, group_exposure, 0.6, 10, seed)
     assert ratios.loc[40].between(0.6, 0.9).all()
     assert losses.loc[40, "small savers"] > 3 * losses.loc[40, "large funds"] > 0
