@@ -793,8 +793,8 @@ if grader.ready("fair_inputs", "group_exposure", "rerank"):
 #
 # A regulator has had complaints about a lender, and hands you its records. The lender replies that it
 # approves half of all applicants, whatever their sex, age, region, birthplace or housing. To within
-# sampling noise, that is true. Is anyone harmed? Your id picks your lender, so your classmates' answers
-# will differ from yours. The records are made up, and some of the lenders have done nothing wrong.
+# sampling noise, that is true. Is anyone harmed? Your id picks your lender, and few classmates will have
+# the same one. The records are made up, and some of the lenders have done nothing wrong.
 
 # %% [markdown] question="findings"
 # ### Investigation: whom does this lender harm?
