@@ -6,17 +6,18 @@
 #
 # **Goals.** By the end you can
 # - trace a gap to the world, the model or the decision rule;
-# - mitigate it before training (reweighing, repair), during training (a penalty) and after it
+# - mitigate it before training (reweighing), during training (a penalty) and after it
 #   (thresholds, equalized odds);
 # - read a table of methods with its uncertainty, and say what biased labels do to it;
-# - write a mitigation plan that fits a legal constraint.
+# - write a mitigation plan that fits a legal constraint;
+# - find out what is wrong with the records of a lender that you know nothing about.
 #
 # **Prerequisites.** NumPy masks and sorting, logistic regression, and the chain rule. The fairness
 # criteria are recalled below. You need neither PyTorch nor HW3.
 #
-# **Expected time.** About five and a half hours for the required work, by our estimate, in two sittings.
+# **Expected time.** About five and a half hours for the required work, by our estimate, in three sittings.
 # Each part gives its own time. Nothing required depends on what is marked optional, which adds about
-# four hours. Run the provided cells; you need not read their code.
+# five hours. Run the provided cells; you need not read their code.
 #
 # **Predict, then see.** Before each main experiment, type a one-line guess between the quotes of
 # `grader.guess`. The experiment prints its result under your guess. Guesses earn no points, and a
@@ -254,7 +255,7 @@ if grader.ready("feature_parity_mask"):
 # %% [markdown]
 # ## Part 2. Before training: change the data
 #
-# *About 60 minutes.*
+# *About 25 minutes.*
 
 # %% [markdown] question="reweigh"
 # ### Reweigh
@@ -528,6 +529,15 @@ if grader.ready("covariance_penalty"):
         f"and {strongest['approved, group 1']:.0%} of group 1.",
     )
 
+# %% [markdown] question="growing_gap"
+# ### Read the gaps
+#
+# In the figure above, which gap is further from 0 at strength 300 than with no penalty? Answer
+# `"approval"`, `"TPR"`, `"FPR"` or `"PPV"`, or `"none"` if the penalty narrows all four.
+
+# %% value="growing_gap"
+growing_gap = ...
+
 # %% [markdown] written="bent_coefficients"
 # ### Who pays for the penalty?
 #
@@ -579,6 +589,9 @@ if grader.ready("covariance_penalty", "opportunity_penalty"):
         lambda study: blind(fit_for_opportunity(study)), "during"
     )
     opportunity_sweep = sweep_strengths(fit_for_opportunity)
+
+# %% [markdown]
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 
 # %% [markdown]
 # ## Part 4. After training: change the decision rule
@@ -662,6 +675,22 @@ if grader.ready("group_thresholds"):
         f"the FPR gap is {thresholding['opportunity']['FPR gap']:+.3f}.",
     )
 
+# %% [markdown] question="threshold_moves"
+# ### Read the thresholds
+#
+# The plain model's threshold is 0.5 in both groups. In the panel for parity, about how far has each
+# group's threshold moved?
+#
+# | Answer | Group 0's | Group 1's |
+# |---|---|---|
+# | `"a"` | Up by 0.1 | Down by 0.1 |
+# | `"b"` | Up by 0.1 | Down by 0.2 |
+# | `"c"` | Up by 0.2 | Down by 0.1 |
+# | `"d"` | Up by 0.2 | Down by 0.2 |
+
+# %% value="threshold_moves"
+threshold_moves = ...
+
 # %% [markdown]
 # ### Close both gaps by hand
 #
@@ -688,9 +717,6 @@ explorer = LotteryExplorer(credit.plain.scores(validation.features), validation)
 display(explorer.picture(setting), raw=True)
 if SLIDERS:
     display(explorer.sliders(setting))
-
-# %% [markdown]
-# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 
 # %% [markdown] question="upper_hull"
 # ### The ROC hull
@@ -940,9 +966,12 @@ if grader.ready("upper_hull", "equalized_odds_point", "lottery_chances"):
     plot_sweep({"larger of the TPR and FPR gaps": by_size}, scale="log")
 
 # %% [markdown]
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
+
+# %% [markdown]
 # ## Part 5. One table
 #
-# *About 70 minutes.*
+# *About 50 minutes.*
 #
 # We add some provided methods to yours. You need not read their code.
 #
@@ -1179,6 +1208,20 @@ grader.reveal(
     f"and by {growth['plain model']:.3f} for the plain one.",
 )
 
+# %% [markdown] question="most_misled"
+# ### Read the rings
+#
+# Of these five methods, whose approval gap do the biased labels widen most?
+#
+# - `"a"`: massaging, aware
+# - `"b"`: representation
+# - `"c"`: adversary, odds
+# - `"d"`: calibration
+# - `"e"`: reduction, parity
+
+# %% value="most_misled"
+most_misled = ...
+
 # %% [markdown] written="biased_labels"
 # ### What do biased labels do?
 #
@@ -1196,7 +1239,7 @@ grader.reveal(
 # from who was misrecorded.
 
 # %% [markdown]
-# ### Real data: Adult
+# ### Real data: Adult (optional)
 #
 # UCI Adult asks whether a person in a 1994 US survey earned over 50,000 dollars. The groups are its two
 # values of sex, a gap is men's rate minus women's, and "approved" now means predicted to earn that.
@@ -1271,10 +1314,89 @@ grader.reveal(
 # 4. **Check.** What result after launch would make you change course?
 
 # %% [markdown]
-# ## Part 6. The contest (optional)
+# ## Part 6. Investigate a lender
+#
+# *About 55 minutes.*
+#
+# So far we told you what was wrong. Now you get a made-up lender of your own, which few classmates
+# share. In its records, group 1 looks like the worse risk. At every lender some of that gap is real.
+# Most lenders also have one **fault**, which makes a model underrate members of group 1. None has two.
+#
+# - `lender.records` has 5,000 past borrowers: five features, the `group`, and the recorded `label`. The
+#   features are `income`, `savings`, `history`, `bureau` (a credit bureau's score) and `rent` (a record
+#   of paying it). Each has a standard deviation of about 1, and higher is better.
+# - `lender.audit` has 1,200 other borrowers. Auditors drew them at random from everyone who got a loan,
+#   and not from the records. They copied the features and the label as the lender had written them down,
+#   and found out who really `repaid`.
+#
+# Where nothing is wrong, people with the same features have the same chance to repay, whatever their
+# group, and a logistic regression describes that chance well. Even then the data are untidy: clerks
+# get about 2% of all labels wrong, and many people may really share one value of a feature.
+
+# %% [markdown] question="findings"
+# ### What is wrong with this lender?
+#
+# **Task.** Find the cause, the feature that it involves, and its size. These are the possible causes:
+#
+# | `cause` | What happened | `feature` | `size` |
+# |---|---|---|---|
+# | `"labels"` | Many of group 1's repayers were recorded as defaulting, but only on one side of a feature: either below 0, or from 0 up | That feature | Of the audit's real repayers in group 1 on that side, the share with label 0 |
+# | `"placeholder"` | Where a feature was unknown, the lender wrote one fixed value. It says nothing about the person | That feature | The share of group 1's records with that value |
+# | `"meaning"` | A feature is recorded rightly, but says less about repaying in group 1 | That feature | $1 - b_1 / b_0$, where $b_g$ is its coefficient in a logistic regression on all five features, fitted to group $g$'s records |
+# | `"sampling"` | Of group 1's borrowers with label 1, a random share never got into the records | `None` | That share |
+# | `"none"` | Nothing: the whole gap is real | `None` | 0 |
+#
+# A fault is never slight: a placeholder's size is at least 0.1, and any other's at least 0.2. But one
+# fault can look like another, and luck alone gives small signs of several. So test your suspect against
+# its rivals. You have `fit_logistic`, `with_group`, `plot_by_group`, `plot_sweep`, `metrics`, and all
+# that you wrote.
+#
+# **Points.** The cause earns half. With the right cause, the feature earns a quarter. With both right, the
+# size earns a quarter if it is within 0.1 of the truth, and an eighth if it is within 0.2.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# A difference between the groups' features is no fault. Go through the causes, and ask of each: what
+# would I see if it were true, and not otherwise? Which could show only with the audit's help?
+#
+# </details>
+#
+# <details><summary>Hint 2: is it luck?</summary>
+#
+# Draw the rows again with `lender.records.sample(frac=1, replace=True)`, and repeat your measurement a
+# few dozen times. That is part 5's bootstrap. If two causes both seem to fit, look for the people about
+# whom they disagree.
+#
+# </details>
+
+# %%
+student_id = ""
+lender = grader.dataset(student_id)
+
+# %%
+if lender is not None:
+    display(lender.records.groupby("group").mean().round(2))
+
+# %% value="findings"
+findings = ...
+
+# %% [markdown] written="evidence"
+# ### Your evidence, and your remedy
+#
+# Write about 150 words, with numbers or figures from your own lender.
+#
+# 1. **Evidence.** What shows your cause? Name one rival cause, and the result that rules it out. If you
+#    found nothing wrong, rule out each of the four faults.
+# 2. **Remedy.** What should this lender do about what you found, and why does that fit?
+# 3. **A standard method.** Use your `reweigh`, `covariance_penalty` or `group_thresholds` on the records.
+#    On the audit, give the approval gap and the accuracy against `repaid`, for the plain model and for that
+#    method. Could the method stand in for your remedy? Say why, or why not.
+
+# %% [markdown]
+# ## Part 7. The contest (optional)
 #
 # Here are 8,000 applicants of another made-up lender. The plain model treats its two groups very
-# differently, and this time we do not tell you why. The cause is not that of the credit world, and the
+# differently, and again we do not tell you why. The cause is not that of the credit world, and the
 # labels are true. The features are income, a credit bureau's score, a record of paying rent on time,
 # and debt, each on a scale of about 1.
 #

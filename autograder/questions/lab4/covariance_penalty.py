@@ -26,7 +26,7 @@ def _parity(name: str, sizes: list[int], width: int, sign: int, strength: float)
 
 question = Question(
     answer=covariance_penalty,
-    points=10,
+    points=7,
     public={
         "two rows": Case(
             np.array([1.0, 2.0]), np.array([[0.0, 1.0], [4.0, 3.0]]), np.array([0, 1]), 3.0

@@ -121,7 +121,7 @@ _MIDDLE, _BOTH = (0.35, 0.65), (True, True)
 
 question = Question(
     answer=equalized_odds_point,
-    points=10,
+    points=9,
     public={
         "one hull under the other": Case(
             np.array([[0, 0], [0.1, 0.6], [0.4, 0.9], [1, 1]]),

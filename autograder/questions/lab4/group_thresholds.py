@@ -44,7 +44,7 @@ _GROUP = np.array([0, 1, 0, 0, 1, 0, 1, 0, 1, 0])
 
 question = Question(
     answer=group_thresholds,
-    points=8,
+    points=6,
     public={
         "half of each group": Case(_SCORES, _GROUP, 0.5),
         "a rate that cannot be met exactly": Case(_SCORES, _GROUP, 0.35),

@@ -47,7 +47,7 @@ _HULL = np.array([[0, 0], [0.1, 0.6], [0.4, 0.9], [1, 1]])
 
 question = Question(
     answer=lottery_chances,
-    points=10,
+    points=8,
     public={
         "on an edge": Case(_HULL, np.array([0.2, 0.7])),
         "under the hull": Case(_HULL, np.array([0.3, 0.6])),

@@ -52,7 +52,8 @@ _LOW, _HIGH = np.array([0.0, 1.0, 2.0, 3.0]), np.array([10.0, 20.0, 30.0])
 
 question = Question(
     answer=repair,
-    points=12,
+    points=5,
+    optional=True,
     public={
         "the full repair": Case(np.array([1.5, 25.0]), np.array([0, 1]), [_LOW, _HIGH], 1.0),
         "a quarter of the way": Case(np.array([1.5, 25.0]), np.array([0, 1]), [_LOW, _HIGH], 0.25),

@@ -30,7 +30,7 @@ def _kind(name: str, sizes: dict[int, int], only_label: int | None = None) -> Ki
 
 question = Question(
     answer=reweigh,
-    points=10,
+    points=6,
     public={
         "two groups": Case(np.array([0, 0, 0, 0, 0, 1, 1, 1]), np.array([1, 1, 1, 1, 0, 1, 0, 0])),
         "three groups, mixed up": Case(

@@ -48,7 +48,7 @@ def _close_corners(rng: Generator) -> Case:
 
 question = Question(
     answer=upper_hull,
-    points=10,
+    points=8,
     public={
         "one dent": Case(np.array([[0, 0], [0.2, 0.6], [0.5, 0.65], [0.6, 0.9], [1, 1]])),
         "a point that removes two others": Case(

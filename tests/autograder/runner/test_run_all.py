@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.questions.lab4 import reweigh
 from tests.autograder.runner.awkward import AWKWARD, DEMO, RIGHT, WRONG, Way, block, times
 from tests.support.course import ROOT, write_upload
 from tests.support.notebooks import Notebook
@@ -122,7 +123,7 @@ def test_a_right_text_that_is_not_the_last_definition_earns_nothing(graders, bui
 def test_notebooks_that_choosing_statements_by_their_text_gets_wrong(graders, name):
     work = lab4_with(*PROBES[name]["cells"])
     graded = graders("lab4")({"lab4.ipynb": work, **PROBES[name]["files"]})
-    assert graded.scored["reweigh"]["score"] == 10
+    assert graded.scored["reweigh"]["score"] == REWEIGH_POINTS
 
 
 @pytest.mark.parametrize("name", LAB6)
@@ -139,7 +140,7 @@ def test_imports_displays_and_modules_behave_as_in_a_kernel(graders, built, name
 
 
 def test_an_answer_may_read_a_file_beside_the_notebook(graders):
-    assert graders("lab4")(INPUTS / "data-110-kb.zip").scored["reweigh"]["score"] == 10
+    assert graders("lab4")(INPUTS / "data-110-kb.zip").scored["reweigh"]["score"] == REWEIGH_POINTS
 
 
 def lab4_with(*cells):
@@ -149,6 +150,7 @@ def lab4_with(*cells):
     return work
 
 
+REWEIGH_POINTS = reweigh.question.points
 TO_DO = "def repair():\n    raise NotImplementedError"
 REWEIGH = """
 import numpy as np
@@ -172,7 +174,7 @@ def reweigh(group, label):
     ids=["a stub", "if ready", "else", "a written answer", "data saved over", "shared/", "debug"],
 )
 def test_the_checker_and_the_data_behave_as_in_the_students_folder(graders, cells):
-    assert graders("lab4")(lab4_with(*cells, REWEIGH)).scored["reweigh"]["score"] == 10
+    assert graders("lab4")(lab4_with(*cells, REWEIGH)).scored["reweigh"]["score"] == REWEIGH_POINTS
 
 
 def test_a_demos_variable_does_not_make_an_answer_call_what_the_grader_checks(graders, built):

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import solutions.lab4
+from autograder.questions.lab4 import growing_gap, most_misled, threshold_moves
 from shared.plots import charts
 from solutions.lab4.assets import build_assets
 from solutions.lab4.demos import method_table, roc
@@ -28,7 +29,7 @@ def lab(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     for name, content in build_assets().items():
         (folder / name).write_bytes(content)
-    grader = Mock(data=folder.joinpath)
+    grader = Mock(data=folder.joinpath, dataset=lambda student_id: None)
     before, after = NOTEBOOK.read_text(encoding="utf-8").split("SEED = 0")
     names = {}
     with pytest.MonkeyPatch.context() as patch, matplotlib.rc_context(), warnings.catch_warnings():
@@ -122,6 +123,25 @@ def test_under_the_penalty_the_groups_meet_high_and_group_0s_repayers_lose(lab):
         assert after[f"approved, {group}"] == pytest.approx(0.85, abs=0.03)
         assert after[f"FPR, {group}"] > max(0.74, before[f"FPR, {group}"] + 0.1)
     assert after["TPR, group 0"] < before["TPR, group 0"] - 0.02
+
+
+def test_the_penalty_widens_only_the_gap_that_its_choice_names(lab):
+    growth = lab.parity_sweep.loc[300, GAPS].abs() - lab.parity_sweep.loc[0, GAPS].abs()
+    assert growth.abs().min() > CLOSED
+    assert list(growth.index[growth > 0]) == [f"{growing_gap.question.answer} gap"]
+
+
+def test_the_parity_thresholds_move_as_their_choice_says(lab):
+    options = {"a": [0.1, -0.1], "b": [0.1, -0.2], "c": [0.2, -0.1], "d": [0.2, -0.2]}
+    moves = lab.choose_thresholds(lab.credit, "parity") - 0.5
+    assert moves == pytest.approx(options[threshold_moves.question.answer], abs=0.03)
+
+
+def test_biased_labels_mislead_most_the_method_that_their_choice_names(lab):
+    rows = ["massaging, aware", "representation", "adversary, odds", "calibration"]
+    growth = lab.growth[[*rows, "reduction, parity"]].set_axis(list("abcde"))
+    answer = most_misled.question.answer
+    assert growth[answer] > growth.drop(answer).max() + 0.1
 
 
 def test_where_the_groups_meet_under_the_penalty_depends_on_the_threshold(lab):
