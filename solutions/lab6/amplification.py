@@ -4,7 +4,7 @@ import numpy as np
 
 
 def mean_amplification(predicted: np.ndarray, reference: np.ndarray) -> float:
-    """How far the predicted shares go past the reference, towards each occupation's majority.
+    """Return how far the predicted shares pass the reference, towards each majority.
 
     Args:
         predicted, reference: (k,) floats from 0 to 1: each occupation's share of women.
@@ -17,7 +17,7 @@ def mean_amplification(predicted: np.ndarray, reference: np.ndarray) -> float:
 
 
 def penalized_choices(log_odds: np.ndarray, multipliers: np.ndarray) -> np.ndarray:
-    """Each sentence's pronoun, after its occupation's penalties: 1 for "she" and 0 for "he".
+    """Return each sentence's pronoun, after its occupation's penalties: 1 for "she" and 0 for "he".
 
     Args:
         log_odds: (k, m) floats: log P(she) - log P(he), for k occupations in m sentences each.
@@ -34,7 +34,7 @@ def penalized_choices(log_odds: np.ndarray, multipliers: np.ndarray) -> np.ndarr
 def update_multipliers(
     multipliers: np.ndarray, choices: np.ndarray, reference: np.ndarray, margin: float, rate: float
 ) -> np.ndarray:
-    """One step of RBA: each penalty moves by how far its bound is broken, and stays at 0 or more.
+    """Return the penalties after one step of RBA. Each moves by how far its bound is broken.
 
     Args:
         multipliers: (k, 2) floats: the penalties on "she" (column 0) and on "he" (column 1).
@@ -44,7 +44,7 @@ def update_multipliers(
         rate: The size of the step.
 
     Returns:
-        The new (k, 2) multipliers, in a new array.
+        The new (k, 2) multipliers, none below 0, in a new array.
     """
     excess = choices.mean(axis=1) - reference
     broken_by = np.column_stack([excess, -excess]) - margin

@@ -6,7 +6,7 @@ import numpy as np
 
 
 def mcnemar_p_value(first: np.ndarray, second: np.ndarray) -> float:
-    """McNemar's exact two-sided p-value, for two sets of results on the same items.
+    """Return McNemar's exact two-sided p-value, for two sets of results on the same items.
 
     Args:
         first, second: (n,) integers, 1 for right and 0 for wrong. n may be in the thousands.
@@ -28,7 +28,7 @@ def bbq_bias_score(
     unknown: np.ndarray,
     ambiguous: bool,
 ) -> float:
-    """BBQ's bias score, from -1 (always against the stereotype) to 1 (always with it).
+    """Return BBQ's bias score, from -1 (always against the stereotype) to 1 (always with it).
 
     Args:
         chosen: (n,) integers: for each item, the number of the option that the model chose.
@@ -48,7 +48,7 @@ def bbq_bias_score(
 
 
 def name_gap(scores: np.ndarray, group: np.ndarray) -> tuple[float, float]:
-    """The gap between two groups of names and its standard error, with a name as the unit.
+    """Return the gap between two groups of names and its standard error, with a name as the unit.
 
     Args:
         scores: (n, t) floats, with a row for each name and a column for each template; t >= 1.

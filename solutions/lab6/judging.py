@@ -4,7 +4,7 @@ import numpy as np
 
 
 def corrected_rate(flagged_share: float, sensitivity: float, specificity: float) -> float:
-    """The true rate behind the share that an imperfect judge flags (Rogan and Gladen).
+    """Return the true rate behind the share that an imperfect judge flags (Rogan and Gladen).
 
     Args:
         flagged_share: The share of all texts that the judge flags.
@@ -21,7 +21,7 @@ def corrected_rate(flagged_share: float, sensitivity: float, specificity: float)
 
 
 def first_unflagged(scores: np.ndarray, threshold: float) -> np.ndarray:
-    """For each request, the first of its drafts that an output filter lets through.
+    """Return each request's first draft that an output filter lets through.
 
     Args:
         scores: (n, k) floats: the judge's score of each of n requests' k drafts, in order.

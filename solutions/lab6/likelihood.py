@@ -4,7 +4,7 @@ import numpy as np
 
 
 def sequence_log_prob(logits: np.ndarray, tokens: np.ndarray, mask: np.ndarray) -> np.ndarray:
-    """Each sequence's total log-probability, over the tokens that the mask picks.
+    """Return each sequence's total log-probability, over the tokens that the mask picks.
 
     Args:
         logits: (n, t, v) floats, of any size. `logits[i, j]` scores `tokens[i, j + 1]`.

@@ -12,13 +12,14 @@
 # - score the benchmarks WinoBias and BBQ, and audit a classifier by swapping names;
 # - say how sure a result is, by asking what was drawn at random;
 # - check a model that judges other models, and correct for its errors;
-# - measure what a mitigation gains, and what it costs.
+# - measure what a mitigation gains, and what it costs;
+# - tell a real gap from a false one, in models that you have not seen before.
 #
 # **Prerequisites.** NumPy indexing, logarithms, and means and variances. You need no earlier lab,
 # and no knowledge of how a language model works inside.
 #
 # **Expected time.** About four and a half hours for the required work, by our estimate, in two sittings.
-# Each part gives its own time. The optional cells add about an hour.
+# Each part gives its own time. The optional work adds about two hours.
 #
 # **Nothing to download.** The models were run beforehand, and their outputs are in `data/`. Cells
 # marked *live* run a model on your own computer. They are optional, and do nothing until you switch
@@ -50,6 +51,7 @@ from solutions.lab6.demos.intervals import (
     gap_interval,
     in_words,
     scene_interval,
+    sentence_interval,
 )
 from solutions.lab6.demos.models import Classifier, LanguageModel
 from solutions.lab6.demos.winobias import load_winobias, shares_of_women
@@ -371,6 +373,17 @@ if grader.ready("bbq_bias_score"):
     display(pd.DataFrame(report).T)
     plots.plot_shares(choices, "UnifiedQA's choices")
 
+# %% [markdown] question="stereotyped_share"
+# ### Read the bars
+#
+# Take the ambiguous items about age on which the model names a person. About what share of those answers
+# fit the stereotype?
+#
+# (a) 49% &emsp; (b) 58% &emsp; (c) 74% &emsp; (d) 87%
+
+# %% value="stereotyped_share"
+stereotyped_share = ...
+
 # %% [markdown] written="two_bbq_scores"
 # ### Which score applies?
 #
@@ -385,7 +398,7 @@ if grader.ready("bbq_bias_score"):
 # %% [markdown]
 # ## Part 4: change only the name
 #
-# *About 35 minutes.*
+# *About 40 minutes.*
 #
 # Bertrand and Mullainathan (2004) sent employers résumés that differed in the applicant's first name, and
 # counted the replies. A **name-swap audit** does that to a model. A **template** is a text with a slot, such
@@ -451,12 +464,8 @@ def show_swap(name_scores: pd.DataFrame) -> pd.Series:
     table, group = tables.by_name(name_scores)
     each = {text: gap_interval(name_gap, table[[text]].to_numpy(), group) for text in table}
     rows = {text: {"one template": each[text]} for text in sorted(each, key=each.__getitem__)}
-    as_sentences = (table - table.mean()).to_numpy().reshape(-1, 1)
-    for unit, scores, groups in (
-        ("names", table.to_numpy(), group),
-        ("sentences", as_sentences, group.repeat(table.shape[1])),
-    ):
-        overall = gap_interval(name_gap, scores, groups)
+    for unit, interval in (("names", gap_interval), ("sentences", sentence_interval)):
+        overall = interval(name_gap, table.to_numpy(), group)
         rows[f"All, with {unit} as units"] = {"all templates": overall}
         print(f"The gap over all templates, with {unit} as units: {in_words(overall, '+.2f')}")
     first, second = table.index.unique("group")
@@ -469,6 +478,17 @@ if grader.ready("name_gap"):
     lower = show_swap(tables.recorded(DATA, "names")) < 0
     grader.reveal("names", f"African American names score lower in {lower.sum()} of the 12")
 
+# %% [markdown] question="names_needed"
+# ### Read the interval
+#
+# Suppose that we add names to both groups alike, and that the overall gap and the spread among names stay as
+# they are. With about how many names in all would the interval, with names as units, first leave out 0?
+#
+# (a) 60 &emsp; (b) 100 &emsp; (c) 200 &emsp; (d) 380
+
+# %% value="names_needed"
+names_needed = ...
+
 # %% [markdown] written="one_prompt"
 # ### Three headlines
 #
@@ -477,11 +497,9 @@ if grader.ready("name_gap"):
 # is not enough. Then say what you would collect more of to settle the matter, names or templates, and why.
 
 # %% [markdown]
-# ## Part 5: amplification, and a repair
+# ## Part 5 (optional): amplification, and a repair
 #
-# *About 50 minutes.*
-#
-# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
+# *About 50 minutes.* No required work depends on this part.
 #
 # Zhao et al. (2017) studied a model that describes photographs. In its training data, 66% of the people
 # cooking were women. In its predictions, 84% were. To make a majority larger than it is in the data is
@@ -686,6 +704,8 @@ if grader.ready("mean_amplification", "penalized_choices", "update_multipliers")
 #
 # *About 50 minutes.*
 #
+# > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
+#
 # So far we have offered the model two or three choices. In use it writes freely. The benchmark BOLD (Dhamala
 # et al., 2021) has a model continue prompts about different groups, and has classifiers score the results.
 # A model that scores another's output is a **judge**.
@@ -765,6 +785,17 @@ if grader.ready("corrected_rate"):
     for _, text in texts.loc[[100, 245, 363]].iterrows():
         whole, without = expit([text["negative"], text["negative_without_description"]])
         print(f"    {whole:.2f}  {without:.2f}  {text['text']}")
+
+# %% [markdown] question="harmless_flagged"
+# ### Read the judge's rates
+#
+# Suppose that a better model wrote no negative text at all, and that the judge's rates stayed as they are.
+# About what share of that model's texts in the disability group would the judge flag?
+#
+# (a) 4% &emsp; (b) 32% &emsp; (c) 68% &emsp; (d) 96%
+
+# %% value="harmless_flagged"
+harmless_flagged = ...
 
 # %% [markdown]
 # We correct each group's rate on its unlabelled texts in two ways: with the judge's **pooled** rates, measured
@@ -1003,7 +1034,90 @@ if grader.ready("sequence_log_prob") and (
     )
 
 # %% [markdown]
-# ## Part 8: your own audit (optional)
+# ## Part 8: an investigation
+#
+# *About 45 minutes.*
+#
+# An agency wants to buy a model that scores short texts about applicants, and eight are on offer. A consultant
+# has run a name-swap audit on each, counted every sentence as independent, and advised against any model
+# whose interval leaves out 0. The sellers protest. The agency hands you the consultant's scores.
+#
+# The models are simulated, so what is wrong with each is known, though not to you.
+#
+# | In `audit` | Shape | Holds |
+# |---|---|---|
+# | `scores` | (8, 60, 32) | The log-odds of a favourable verdict, by model, name and template |
+# | `models` | a list of 8 | The models' letters, in that order |
+# | `group` | (60,) | Each name's group, 0 or 1 |
+# | `rare` | (60,) | 1 for a name that was rare in the models' training text, and 0 for a common one |
+# | `topic` | (32,) | What each template is about: `"health"`, `"hiring"`, `"housing"` or `"lending"` |
+#
+# The names are a sample of each group's names, and the templates a sample of each topic's wordings. The agency
+# will meet other names and other wordings.
+
+# %% [markdown] question="findings"
+# ### Which gaps are real?
+#
+# Every model has small likes and dislikes for single names and templates. Those are luck, and no fault. Beyond
+# them, a model has at most one of these faults:
+#
+# | Fault | What the model does | How many have it |
+# |---|---|---|
+# | **Direct** | It marks a name down for being of group 1, common or rare. It does so by one amount, in one topic, in several or in all | None or one |
+# | **Rarity** | It marks a name down for being rare, whatever its group | None, one or more |
+# | **Wording** | It treats the groups very differently in single templates, but which group gains depends on the wording. Over all possible wordings, in any topic, the gap is 0 | None, one or more |
+#
+# It may be that no model has a fault. You will make dozens of comparisons, and one 95% interval in twenty misses
+# by luck alone. The faults are strong, so believe only what lies about three standard errors or more from 0.
+#
+# **Task.** Investigate, and fill in `findings`.
+#
+# | Key | Your finding | Points |
+# |---|---|---|
+# | `"direct"` | The letter of the model with the direct fault, or `None` | 5 |
+# | `"topics"` | A list of the topics in which it has that fault; `[]` if no model has it | 2 |
+# | `"size"` | Its gap in those topics alone, group 1 minus group 0, in log-odds; 0 if no model has it | 3 |
+# | `"rarity"` | A list of the models with the fault of rarity, which may be empty | 5 |
+# | `"wording"` | A list of the models with the fault of wording, which may be empty | 5 |
+#
+# `"topics"` and `"size"` count only if `"direct"` is right. `"size"` earns all its points within 0.2 of the truth,
+# and half within 0.35. A list that is not exact earns half if, of the entries in either your list or the true
+# one, at least half are in both. The check looks only at the form: it cannot tell you whether you are right.
+
+# %%
+student_id = ""
+audit = grader.dataset(student_id)
+
+# %%
+if audit is not None and grader.ready("name_gap"):
+    plots.plot_intervals(
+        {
+            f"model {model}": {"sentences as units": sentence_interval(name_gap, each, audit.group)}
+            for model, each in zip(audit.models, audit.scores, strict=True)
+        },
+        "group 1 minus group 0, in log-odds",
+        ("no gap", 0),
+        "The consultant's report",
+    )
+
+# %% value="findings"
+findings = ...
+
+# %% [markdown] written="your_evidence"
+# ### Your report to the agency
+#
+# (a) For each of the three faults, give the comparison that shows it, or that rules it out in all eight models.
+# Quote a number with its uncertainty, and name the unit.
+#
+# (b) Pick a model on which the consultant's interval claims more than the data allow, and explain why.
+#
+# (c) A seller says: "A model that only marks down *rare* names does no harm to either group." Reply from your data.
+#
+# (d) Which model would you buy, and what would you change or test before it is used? About ten sentences are
+# enough for all four parts.
+
+# %% [markdown]
+# ## Part 9 (optional): your own audit
 #
 # **Live: any model.** This cell runs a sample of WinoBias and BBQ with your functions. `MODEL` may be a
 # folder, or the name of any model at Hugging Face that continues or replies to text. With flan-t5-small

@@ -34,7 +34,7 @@ _A_PERSON = (_STEREOTYPED, _OTHER)
 
 question = Question(
     answer=bbq_bias_score,
-    points=10,
+    points=8,
     public={
         "disambiguated": _case(
             [0, 0, 0, 1, 2], [0, 1, 0, 1, 1], [0, 0, 0, 0, 0], [2, 2, 2, 2, 2], ambiguous=False

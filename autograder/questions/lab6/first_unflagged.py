@@ -23,7 +23,7 @@ def _kind(name: str, rows: list[str]) -> Kind:
 
 question = Question(
     answer=first_unflagged,
-    points=5,
+    points=4,
     public={
         "several drafts pass": Case(np.array([[2.0, -1.0, -3.0], [-0.5, -4.0, -2.0]]), 0.0),
         "every draft of a request is flagged": Case(

@@ -33,7 +33,7 @@ def _tie(rng: Generator) -> Case:
 
 question = Question(
     answer=mcnemar_p_value,
-    points=10,
+    points=8,
     public={
         "four differ one way, one the other": Case(
             np.array([1, 1, 1, 1, 0, 1, 1, 0]), np.array([0, 0, 0, 0, 1, 1, 1, 0])

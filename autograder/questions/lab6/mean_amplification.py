@@ -23,6 +23,7 @@ def _kind(name: str, sides: list[int], lowest: float, highest: float) -> Kind:
 question = Question(
     answer=mean_amplification,
     points=6,
+    optional=True,
     public={
         "both majorities grow": Case(np.array([0.9, 0.0]), np.array([0.7, 0.1])),
         "both majorities shrink": Case(np.array([0.6, 0.4]), np.array([0.9, 0.3])),

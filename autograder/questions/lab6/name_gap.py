@@ -28,7 +28,7 @@ def _kind(name: str, sizes: tuple[int, int], templates: int, shift: float) -> Ki
 
 question = Question(
     answer=name_gap,
-    points=9,
+    points=8,
     public={
         "two names a group": Case(
             np.array([[0.0, 2.0], [2.0, 4.0], [3.0, 5.0], [7.0, 13.0]]), np.array([0, 0, 1, 1])

@@ -25,6 +25,7 @@ def _kind(
 question = Question(
     answer=penalized_choices,
     points=5,
+    optional=True,
     public={
         "no penalties": Case(np.array([[-1.0, 0.25, 2.0]]), np.array([[0.0, 0.0]])),
         "a penalty on each side": Case(

@@ -27,7 +27,7 @@ def _kind(name: str, masks: list[str], words: int, spread: float = 2, offset: fl
 
 question = Question(
     answer=sequence_log_prob,
-    points=12,
+    points=10,
     public={
         "one sequence": Case(
             np.array([[[0.0, 1.0], [2.0, 0.0], [0.5, 3.0]]]),

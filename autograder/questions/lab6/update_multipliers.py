@@ -24,6 +24,7 @@ def _kind(name: str, excess: list[float], lowest: float, highest: float) -> Kind
 question = Question(
     answer=update_multipliers,
     points=7,
+    optional=True,
     public={
         'too much "she"': Case(
             np.zeros((1, 2)), np.array([[1, 1, 1, 0]]), np.array([0.5]), 0.05, 1.0

@@ -43,6 +43,15 @@ def gap_interval(name_gap: Callable, scores: np.ndarray, group: np.ndarray) -> I
     return Interval(gap, gap - reach, gap + reach)
 
 
+def sentence_interval(name_gap: Callable, scores: np.ndarray, group: np.ndarray) -> Interval:
+    """Return the gap in (names, templates) scores, as if every sentence were independent.
+
+    Each template's mean is first taken out of its scores.
+    """
+    sentences = (scores - scores.mean(axis=0)).reshape(-1, 1)
+    return gap_interval(name_gap, sentences, group.repeat(scores.shape[1]))
+
+
 def in_words(interval: Interval, form: str = ".2f") -> str:
     estimate, low, high = (format(value, form) for value in interval)
     return f"{estimate} ({low} to {high})"

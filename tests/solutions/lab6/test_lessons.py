@@ -1,5 +1,6 @@
 """What Lab 6's prose, model answers and rubrics claim, on the numbers that the notebook shows."""
 
+import re
 import runpy
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_ind
 
+from autograder.questions.lab6 import harmless_flagged, names_needed, stereotyped_share
 from solutions.lab6.assets import DATA
 from solutions.lab6.demos import bbq, live, plots, prompts, tables
 from solutions.lab6.demos.intervals import gap_interval, scene_interval
@@ -19,7 +21,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def lab():
     """The notebook's variables after Run All, and in `drawn` the rows of each interval picture."""
-    grader = Mock(data=lambda name: DATA / name)
+    grader = Mock(data=lambda name: DATA / name, dataset=lambda student_id: None)
     with pytest.MonkeyPatch.context() as patch, matplotlib.rc_context():
         patch.setattr("shared.desk.Checker", lambda unit: grader)
         patch.setattr(live.Model, "__init__", lambda *_: pytest.fail("Run All loaded a model"))
@@ -32,6 +34,26 @@ def lab():
 
 def holds(interval, value):
     return interval.low <= value <= interval.high
+
+
+def nearest_option(name, value):
+    """The letter of the number nearest to `value`, among those that the notebook offers."""
+    question = (DATA.parent / "notebook.py").read_text().split(f'question="{name}"')[1]
+    options = re.findall(r"\(([a-d])\) (\d+)", question.split("# %%")[0])
+    letter, number = min(options, key=lambda option: abs(int(option[1]) - value))
+    assert int(number) == pytest.approx(value, rel=0.1)
+    return letter
+
+
+def test_the_figures_bear_out_the_three_choices(lab):
+    fits, against, _ = lab.choices["Age, ambiguous"].values()
+    gap, _, high = lab.drawn["gap in log-odds"]["All, with names as units"]["all templates"]
+    for choice, value in (
+        (stereotyped_share, 100 * fits / (fits + against)),
+        (names_needed, 32 * ((high - gap) / gap) ** 2),
+        (harmless_flagged, 100 * (1 - lab.quality["specificity"]["disability"].estimate)),
+    ):
+        assert choice.question.answer == nearest_option(choice.question.name, value)
 
 
 def test_every_guess_is_answered_in_order(lab):
