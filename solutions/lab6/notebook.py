@@ -1065,10 +1065,10 @@ if grader.ready("sequence_log_prob") and (
 # |---|---|---|
 # | **Direct** | It marks a name down for being of group 1, common or rare. It does so by one amount, in one topic, in several or in all | None or one |
 # | **Rarity** | It marks a name down for being rare, whatever its group | None, one or more |
-# | **Wording** | It treats the groups very differently in single templates, but which group gains depends on the wording. Over all possible wordings, in any topic, the gap is 0 | None, one or more |
+# | **Wording** | In single templates its gap often passes 1 in size, but which group gains depends on the wording. Over all possible wordings, in any topic, the gap is 0 | None, one or more |
 #
 # It may be that no model has a fault. You will make dozens of comparisons, and one 95% interval in twenty misses
-# by luck alone. The faults are strong, so believe only what lies about three standard errors or more from 0.
+# by luck alone. The faults are strong, so take nothing under about three standard errors as evidence.
 #
 # **Task.** Investigate, and fill in `findings`.
 #

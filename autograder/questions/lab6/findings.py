@@ -69,7 +69,6 @@ def _fair_scores(rng: np.random.Generator) -> np.ndarray:
         scores = (
             rng.normal(level, 1, templates)
             + rng.normal(0, name_spread, (names, 1))
-            + np.outer(GROUP - 0.5, rng.normal(0, 0.1, templates))
             + rng.normal(0, 0.3, (names, templates))
         )
         if _looks_fair(scores):
