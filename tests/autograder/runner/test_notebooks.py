@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 # The answers that these tests edit, those that call them, and one that needs torch.
-EDITED = ["dp_adversary_loss", "bias_subspace", "direct_bias", "indirect_bias", "neutralize"]
+EDITED = ["dp_adversary_loss", "bias_subspace", "direct_bias", "neutralize"]
 EDITED += ["equalize", "hard_debias", "compute_analogy"]
 RIGHT = """
 def neutralize(v, b):
@@ -75,7 +75,7 @@ def test_names_reused_in_scratch_work(grade, work):
     work.rewrite("neutralize", f"EPS = 1e-12\n{WITH_EPSILON}")
     work.add("v = np.eye(3)[1:]; b = np.eye(3)[:1]\nneutralize = neutralize(v, b)")
     work.add("equalize = [1, 2]\ndirect_bias = np.mean(v)\nbias_subspace, _ = 1, 2")
-    work.add("for indirect_bias in range(3):\n    pass\ndel compute_analogy")
+    work.add("for hard_debias in range(3):\n    pass\ndel compute_analogy")
     work.add("np = 3\nopen = 3\nlen = 4\nF = 0.5\ntorch = None\nEPS = 100")
     assert grade(work).is_full
 
