@@ -70,7 +70,7 @@ def time_unit(unit: str, built: Path, folder: Path) -> dict[str, bool]:
     client = NotebookClient(notebook, timeout=900, resources={"metadata": {"path": folder}})
     start = time.perf_counter()
     with client.setup_kernel():
-        kernel = psutil.Process(client.km.provisioner.pid)
+        kernel = psutil.Process(client.km.provisioner.pid)  # type: ignore[union-attr]
         first = time_cells(client, kernel)
         seconds = time.perf_counter() - start
         second = time_cells(client, kernel)

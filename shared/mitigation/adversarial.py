@@ -71,7 +71,9 @@ class Game:
         seed: int = 0,
         steps: int = STEPS,
     ) -> None:
-        self.features, self.group, self.label = map(as_tensor, (features, group, label))
+        # Features in single precision are not copied, so that many games can share them.
+        self.features = torch.as_tensor(np.require(features, np.float32, "W"))
+        self.group, self.label = as_tensor(group), as_tensor(label)
         self.seed = seed
         self.steps = steps
         self.predictor = blank_layer(self.features.shape[1])

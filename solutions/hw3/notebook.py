@@ -510,6 +510,9 @@ grader.guess("cost of parity", "")
 
 
 # %%
+train_features = adult.train.features.astype(np.float32)  # one copy, which all games share
+
+
 def play(
     loss: AdversaryLoss,
     alpha: float,
@@ -518,7 +521,7 @@ def play(
     seed: int = 0,
 ) -> Game:
     """Return a game trained with your loop and, unless `rule` is given, with your gradients."""
-    game = Game(adult.train.features, adult.train.group, adult.train.label, sees_label, seed)
+    game = Game(train_features, adult.train.group, adult.train.label, sees_label, seed)
     one_step = partial(
         rule or adversarial_gradients, game.predictor, game.adversary, loss, alpha=alpha
     )
