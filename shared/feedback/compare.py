@@ -239,7 +239,7 @@ def _is_empty(value: Any) -> bool:
 def _sort(value: Any) -> object:
     if isinstance(value, Table):
         return Table, value.is_series
-    return float if is_numeric(value) or isinstance(value, np.generic) else type(value)
+    return float if is_numeric(value) else type(value)
 
 
 def describe(value: Any) -> str:

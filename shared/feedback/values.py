@@ -37,7 +37,7 @@ class Opaque:
 
 def is_numeric(value: Any) -> bool:
     """Return True if a plain value is a number, a truth value or an array of those."""
-    return isinstance(value, bool | int | float | np.ndarray)
+    return isinstance(value, bool | int | float | np.bool_ | np.number | np.ndarray)
 
 
 def to_plain(value: Any, depth: int = 0, read_drawn: Callable[[Any], Any] | None = None) -> Any:

@@ -155,3 +155,22 @@ def test_an_answer_may_catch_what_its_notebook_has_made_an_error(setting):
 @pytest.mark.parametrize("module", ["shared.feedback", "shared.feedback.observe"])
 def test_the_imports_in_the_checks_of_released_zips_still_work(module):
     assert load_checks(f"from {module} import Unmet")["Unmet"] is Unmet
+
+
+small_arrays = arrays.arrays(
+    st.sampled_from([bool, int, float]), arrays.array_shapes(max_dims=2, max_side=2)
+)
+ragged = st.lists(small_arrays | leaves, min_size=1, max_size=2).map(to_plain)
+
+
+@given(ragged, small_arrays)
+def test_a_ragged_result_can_be_compared_with_an_array_either_way(first, second):
+    for got, expected in [(first, second), (second, first)]:
+        if difference(got, expected, EXACT) is None:
+            assert np.shape(got) == np.shape(expected)
+
+
+def test_a_pair_that_starts_with_the_right_array_is_not_that_array():
+    pattern = np.array([1, 0])
+    assert difference(to_plain((pattern, 0.5)), pattern, EXACT)
+    assert difference(to_plain((pattern[:1], 0)), pattern, EXACT)
