@@ -175,7 +175,8 @@ if grader.ready("score_change", "approve_from_top"):
 # ### Read the curve
 #
 # A regulator slowly raises Black applicants' approval rate, from that of greatest profit to that of
-# equal opportunity. Follow their curve. What does their mean change of score do on the way?
+# equal opportunity. What does their mean change of score do on the way? Follow their curve, and take
+# the exact ends from the table of policies.
 #
 # - (a) It rises all the way.
 # - (b) It rises and then falls, to end above where it began.

@@ -83,6 +83,24 @@ def test_measuring_on_the_held_out_half_alone_is_within_the_tolerances(lenders):
     assert np.mean(list(map(share_earned, found, lenders))) > 0.93
 
 
+def test_the_lowest_rate_and_raw_means_often_mislead(lenders):
+    wrong_subgroup, wrong_causes = [], []
+    for lender in (each for each in lenders if each.truth["subgroup"]):
+        people, truth = everyone(lender), lender.truth
+        search = lender.data["search"]
+        approved, large = search["approved"].to_numpy(), masks(search, (2, 3, 4))
+        worst = min(
+            (key for key in large if large[key].sum() >= 100),
+            key=lambda key: approved[large[key]].mean(),
+        )
+        wrong_subgroup.append(list(worst) != truth["subgroup"])
+        member = members(people, truth["subgroup"])
+        columns = zip(CAUSES, ["income", "savings", "score", "approved"], strict=True)
+        low = [cause for cause, name in columns if shortfall(people[name].to_numpy(), member) > 3]
+        wrong_causes.append(low != truth["causes"])
+    assert min(np.mean(wrong_subgroup), np.mean(wrong_causes)) > 0.5
+
+
 def test_no_single_attribute_shows_the_harm(lenders):
     errors = [
         shortfall(people["approved"].to_numpy(), member)
