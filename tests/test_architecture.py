@@ -54,7 +54,7 @@ def test_importing_shared_loads_no_torch():
 @pytest.mark.parametrize("unit", [unit for unit in UNITS if unit != "hw3"])
 def test_grading_a_lab_loads_no_torch(built, graders, unit, tmp_path):
     work = built.solution(unit)
-    for name in graders(unit).grading.questions:
+    for name in graders(unit).grading.answers:
         work.start_with(name, "import sys; assert 'torch' not in sys.modules")
     assert graders(unit)(work).is_full
     source = unzip(built.zip(unit, "autograder"), tmp_path)

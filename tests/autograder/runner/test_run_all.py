@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from autograder.questions.lab4 import reweigh
+from autograder.runner.notes import NoteKind
 from tests.autograder.runner.awkward import AWKWARD, DEMO, RIGHT, WRONG, Way, block, times
 from tests.support.course import ROOT, write_upload
 from tests.support.notebooks import Notebook
@@ -214,6 +215,8 @@ def test_a_notebook_of_format_1_runs_none_of_its_demos(graders, monkeypatch):
     graded, jobs = jobs_of(graders("lab4"), upload, monkeypatch)
     assert graded.status == "graded"
     assert all(s.is_definition for job in jobs for s in job.steps)
+    (held,) = graded.result.holds
+    assert held.kind is NoteKind.OLDER_NOTEBOOK and "findings" in held.subjects
 
 
 def test_scratch_work_that_crashes_fifty_times_is_given_up(graders, built, monkeypatch):
