@@ -107,4 +107,8 @@ def plot_by_group(
         axes.set(title=title, xlabel=label)
     row_of_axes[0].set_ylabel("density within the group")
     row_of_axes[0].legend(loc="upper left")
-    show(f"Histograms of {label}, for group 0 and for group 1. Panels: {listed(columns)}.")
+    marked = {f"threshold, {title}": list(both) for title, both in (thresholds or {}).items()}
+    show(
+        f"Histograms of {label}, for group 0 and for group 1. Panels: {listed(columns)}.",
+        pd.DataFrame(marked).rename_axis("group") if marked else None,
+    )
