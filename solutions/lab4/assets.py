@@ -15,6 +15,6 @@ ALPHAS = {criterion: predictor["alpha"] for criterion, predictor in _ADVERSARIES
 
 
 def build_assets(vectors: object = None) -> dict[str, bytes]:
-    """The models that `record` trained, and the contest's training rows."""
+    """Return the files of the models that `record` trained, and of the contest's training rows."""
     recorded = {path.name: path.read_bytes() for path in sorted(RECORDED.glob("*.json"))}
     return recorded | {"contest.csv": contest_world.training_csv()}

@@ -39,7 +39,7 @@ def fit_contest_entry(
 
 
 def _best_lotteries(passes: np.ndarray, group: np.ndarray, label: np.ndarray) -> np.ndarray:
-    """A row a group, of chances for the thresholds whose decisions are the columns of `passes`.
+    """Return each group's chances for the thresholds whose decisions are `passes`'s columns.
 
     This is part 4's problem as a linear program, which can allow a small gap in place of none.
     """

@@ -25,7 +25,7 @@ class Rows(NamedTuple):
 
 
 def sample(size: int, rng: np.random.Generator) -> Rows:
-    """Applicants, with their features rounded as a lender's records would be."""
+    """Draw applicants, with their features rounded as a lender's records would be."""
     group = (rng.random(size) < MINORITY_SHARE).astype(np.int64)
     # Part of the gap is real, so a model that reads the records rightly still leaves one.
     reliability = rng.normal(-0.5 * group)
@@ -39,7 +39,7 @@ def sample(size: int, rng: np.random.Generator) -> Rows:
 
 
 def training_rows() -> Rows:
-    """The rows that students get. The grader fits every entry to these same rows."""
+    """Return the rows that students get. The grader fits every entry to these same rows."""
     return sample(TRAINING_ROWS, np.random.default_rng(TRAINING_SEED))
 
 

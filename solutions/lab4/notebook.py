@@ -1356,7 +1356,7 @@ grader.reveal(
 #
 # <details><summary>Hint 1: where to start</summary>
 #
-# A difference between the groups' features is no fault. Go through the causes, and ask of each: what
+# A difference in the groups' features proves nothing. Go through the causes, and ask of each: what
 # would I see if it were true, and not otherwise? Which could show only with the audit's help?
 #
 # </details>

@@ -22,7 +22,7 @@ def upper_hull(points: np.ndarray) -> np.ndarray:
 
 
 def _sags(before: list[float], middle: list[float], after: list[float]) -> bool:
-    """Whether `middle` lies on or under the line between the other two."""
+    """Return True if `middle` lies on or under the line between the other two points."""
     run, rise = middle[0] - before[0], middle[1] - before[1]
     whole_run, whole_rise = after[0] - before[0], after[1] - before[1]
     return run * whole_rise >= rise * whole_run
@@ -56,7 +56,7 @@ def equalized_odds_point(
 
 
 def _height(hull: np.ndarray, fpr: np.ndarray) -> np.ndarray:
-    """The hull's tpr at each fpr; on a vertical first edge, its top."""
+    """Return the hull's tpr at each fpr; on a vertical first edge, its top."""
     return np.interp(fpr, hull[:, 0], hull[:, 1])
 
 

@@ -18,7 +18,7 @@ def reweigh(group: np.ndarray, label: np.ndarray) -> np.ndarray:
 
 
 def _own_share(codes: np.ndarray) -> np.ndarray:
-    """For each row, the share of all rows that have its code."""
+    """Return, for each row, the share of all rows that have its code."""
     return np.bincount(codes)[codes] / len(codes)
 
 

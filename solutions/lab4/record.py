@@ -30,7 +30,7 @@ DECIMALS = 4
 
 
 def train_predictor(criterion: str, train: Applicants, alpha: float) -> LogisticModel:
-    """HW3's logistic predictor, read off its scores at 0 and at each unit vector."""
+    """Read HW3's logistic predictor off its scores at 0 and at each unit vector."""
     base_rate = float(train.label.mean())
 
     def gradients(predictor: Any, adversary: Any, loss: Any, *batch: Any, alpha: float) -> Any:
@@ -49,13 +49,13 @@ def train_predictor(criterion: str, train: Applicants, alpha: float) -> Logistic
 
 
 def validation_gap(model: LogisticModel, criterion: str, study: Study) -> float:
-    """The largest of the gaps that the criterion aims at, on the validation set."""
+    """Return the largest of the gaps that the criterion aims at, on the validation set."""
     measures = study.measure(blind(model), study.validation)
     return round(max(abs(measures[gap]) for gap in GAPS_AIMED_AT[criterion]), DECIMALS)
 
 
 def tuned_predictor(criterion: str, label_bias: float) -> dict[str, Any]:
-    """The predictor whose alpha leaves the least gap on the validation set."""
+    """Return the predictor whose alpha leaves the least gap on the validation set."""
     splits = CreditWorld(label_bias=label_bias).splits(seed=0)
     models = {alpha: train_predictor(criterion, splits.train, alpha) for alpha in CANDIDATE_ALPHAS}
     study = Study(*splits)
@@ -70,7 +70,7 @@ def tuned_predictor(criterion: str, label_bias: float) -> dict[str, Any]:
 
 
 def laftr_encoder() -> dict[str, Any]:
-    """The weights of an encoder that was trained for demographic parity."""
+    """Train an encoder for demographic parity, and return its weights."""
     train = CreditWorld().splits(seed=0).train
     encoder = fit_laftr(train.features, train.label, train.group)
     return {name: weights.round(DECIMALS).tolist() for name, weights in asdict(encoder).items()}

@@ -23,7 +23,7 @@ MEASURES = ("accuracy", *GAPS.values())
 
 @dataclass(frozen=True)
 class Method:
-    """`fit(study)` gives the rule. `labels` says whether the fix itself reads the labels."""
+    """A way to `fit` a rule to a study. `labels` says whether the fix itself reads the labels."""
 
     fit: Callable[[Study], Rule]
     stage: str
@@ -36,7 +36,7 @@ class Method:
 
     @property
     def needs(self) -> dict[str, bool]:
-        """What the method needs beyond a plain model. Setting thresholds counts as training."""
+        """Return what the method needs beyond a plain model. Setting thresholds is training."""
         acts = self.stage != "none"
         needed = (
             acts,
@@ -50,7 +50,7 @@ class Method:
 def compare(
     methods: Mapping[str, Method], study: Study, *, truth: Column | None = None, seed: int = 0
 ) -> "pd.DataFrame":
-    """A row a method, by stage: the `MEASURES`, what it needs, and each group's own rates.
+    """Fit each method, and return a row of its `MEASURES`, needs and each group's own rates.
 
     Each measure has the `low` and `high` end of its 95% bootstrap interval.
     Decisions are judged against `truth`, or else the test labels. Lotteries are drawn from `seed`.
@@ -80,7 +80,7 @@ def compare(
 
 
 def readable(table: "pd.DataFrame") -> "pd.DataFrame":
-    """`compare`'s table as text, with each interval beside its measure and no group's own rates."""
+    """Return `compare`'s table as text, with intervals beside measures and no group's own rates."""
     text = table.drop(columns=[*table.filter(regex=" (low|high)$"), *rates_by_group(table)])
     for measure in MEASURES:
         ends = table[[measure, f"{measure} low", f"{measure} high"]].to_numpy()
@@ -92,7 +92,7 @@ def readable(table: "pd.DataFrame") -> "pd.DataFrame":
 
 
 def rates_by_group(table: "pd.DataFrame") -> "pd.DataFrame":
-    """Each group's own rates, from `compare`'s table."""
+    """Return the columns of `compare`'s table that hold each group's own rates."""
     return table.filter(like=", group ")
 
 

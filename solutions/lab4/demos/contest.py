@@ -31,7 +31,7 @@ def try_entry(
     applicants: "pd.DataFrame",
     methods: Mapping[str, Method],
 ) -> "pd.DataFrame":
-    """`compare`'s table for the entry and the `RIVALS` among `methods`, on held-out rows."""
+    """Compare a contest entry with the `RIVALS` among `methods`, on held-out rows."""
     first_held_out = round(len(applicants) * (1 - HELD_OUT_SHARE))
     known, held_out = Rows.of(applicants[:first_held_out]), Rows.of(applicants[first_held_out:])
     entry = Method(lambda study: fit(*Rows.of(applicants[:first_held_out])), "after")

@@ -50,7 +50,7 @@ class LotteryExplorer:
         self.star = self._point(1, GROUP_1_THRESHOLD)
 
     def reached(self, setting: Setting) -> np.ndarray:
-        """Group 0's (fpr, tpr) under this lottery."""
+        """Return group 0's (fpr, tpr) under this lottery."""
         first, second = self._ends(setting)
         return setting.chance_of_a * first + (1 - setting.chance_of_a) * second
 

@@ -25,7 +25,7 @@ def plot_methods(
     spans: Mapping[str, tuple[float, float]] | None = None,
     earlier: "pd.DataFrame | None" = None,
 ) -> None:
-    """The accuracy and the gaps, with their intervals, of every row of `compare`'s table.
+    """Plot the accuracy and the gaps, with their intervals, of every row of `compare`'s table.
 
     `base_rate` gives the accuracy of deciding alike for all. `spans` holds the least range of a
     measure's axis, so that figures can share a scale. `earlier` is a table from true labels.

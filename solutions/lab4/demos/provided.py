@@ -17,7 +17,7 @@ from .study import Rule, Study, aware, blind
 
 
 def provided_methods(seed: int) -> dict[str, Method]:
-    """Those that are fitted in the notebook."""
+    """Return the provided methods that are fitted while the notebook runs."""
 
     def fit_representation(study: Study) -> Rule:
         data = study.train
@@ -33,7 +33,7 @@ def provided_methods(seed: int) -> dict[str, Method]:
 
 
 def recorded_adversaries(path: Path, label_bias: float) -> dict[str, Method]:
-    """The predictors that were trained against an adversary in the world with this label bias."""
+    """Load the predictors trained against an adversary in the world with this label bias."""
     stored = json.loads(path.read_bytes()).get(str(float(label_bias)), {})
 
     def method(criterion: str) -> Method:
@@ -45,7 +45,7 @@ def recorded_adversaries(path: Path, label_bias: float) -> dict[str, Method]:
 
 
 def recorded_encoder(path: Path) -> Encoder:
-    """The LAFTR encoder that was trained in the credit world."""
+    """Load the LAFTR encoder that was trained in the credit world."""
     stored = json.loads(path.read_bytes())
     return Encoder(**{name: np.array(weights) for name, weights in stored.items()})
 

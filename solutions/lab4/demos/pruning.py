@@ -22,7 +22,7 @@ REPEATS = 8
 
 
 def compare_remedies(parity_mask: Callable[[np.ndarray], np.ndarray], seed: int) -> "pd.DataFrame":
-    """Each remedy's mean "bias" and "accuracy" on new rows, by the number of training rows."""
+    """Return each remedy's mean "bias" and "accuracy" on new rows, by the training set's size."""
     import pandas as pd
 
     draw = partial(weak_feature_task, weak=WEAK_FEATURES, rng=np.random.default_rng(seed))

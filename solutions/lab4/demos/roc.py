@@ -15,7 +15,7 @@ _CLOSE_UP = 0.09  # how far the inset reaches from the common point
 
 
 def plot_curves(hulls: Sequence[np.ndarray], curves: Sequence[np.ndarray]) -> None:
-    """A panel for each group: its curve, its hull, and the region that it can reach."""
+    """Plot each group's ROC curve, its hull, and the region that it can reach."""
     row_of_axes = side_by_side(len(hulls), width=4.0, height=4.2)
     for number, (axes, hull, curve) in enumerate(zip(row_of_axes, hulls, curves, strict=True)):
         _draw_hull(axes, hull, number)
@@ -30,7 +30,7 @@ def plot_curves(hulls: Sequence[np.ndarray], curves: Sequence[np.ndarray]) -> No
 
 
 def plot_hulls(hulls: Sequence[np.ndarray], point: np.ndarray) -> None:
-    """The groups' hulls, the region under all of them, and a point in it."""
+    """Plot the groups' hulls, the region under all of them, and a point in it."""
     (axes,) = side_by_side(1, width=4.8, height=4.6)
     for number, hull in enumerate(hulls):
         _draw_hull(axes, hull, number)
@@ -49,7 +49,7 @@ def plot_hulls(hulls: Sequence[np.ndarray], point: np.ndarray) -> None:
 def plot_lotteries(
     hulls: Sequence[np.ndarray], point: np.ndarray, lotteries: Sequence[ThresholdLottery]
 ) -> None:
-    """For each group, the corners that its lottery draws from; then who is approved how often."""
+    """Plot the corners that each group's lottery draws from, and who is approved how often."""
     *roc_axes, by_score = side_by_side(len(hulls) + 1, width=3.9, height=4.1)
     scores = np.linspace(0, 1, 1001)
     for number, (axes, hull, lottery) in enumerate(zip(roc_axes, hulls, lotteries, strict=True)):
@@ -94,7 +94,7 @@ def _around(centre: float) -> tuple[float, float]:
 def _draw_corners(
     axes: Any, lottery: ThresholdLottery, point: np.ndarray, number: int, near: bool
 ) -> None:
-    """The point, tied to every corner; and the chances of those `near` it, or else of the rest."""
+    """Tie the point to every corner; label the chances of those `near` it, or else of the rest."""
     ring = {"color": COLOURS[number], "markerfacecolor": "white", "markersize": 7}
     for place, (corner, chance) in enumerate(zip(lottery.points, lottery.chances, strict=True)):
         axes.plot(*np.transpose([corner, point]), color=GREY, linewidth=0.8, zorder=1)

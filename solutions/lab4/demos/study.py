@@ -45,16 +45,16 @@ class Study:
 
     @cached_property
     def plain(self) -> LogisticModel:
-        """Logistic regression on the features alone, with no thought for fairness."""
+        """Fit a logistic regression to the features alone, with no thought for fairness."""
         return fit_logistic(self.train.features, self.train.label)
 
     def gap(self, values: np.ndarray) -> float:
-        """The gap in the mean of one number for each person of the test set."""
+        """Return the groups' gap in the mean of `values`, which has a number for each test row."""
         first, second = (np.mean(values[self.test.group == name]) for name in self.between)
         return float(first - second)
 
     def measure(self, rule: Rule, people: People | None = None) -> dict[str, float]:
-        """Accuracy and gaps, on the test set by default. A lottery counts by its chances."""
+        """Return a rule's expected accuracy and gaps, on the test set by default."""
         people = self.test if people is None else people
         chances = rule(people.features, people.group)
         rates = expected_rates(people.label, chances, people.group, rates=["accuracy", *GAPS])
@@ -63,13 +63,13 @@ class Study:
         return {"accuracy": accuracy} | {title: float(gaps[rate]) for rate, title in GAPS.items()}
 
     def own_rates(self, rule: Rule) -> dict[str, float]:
-        """The rates behind the gaps, on the test set."""
+        """Return each group's approval rate, TPR and FPR under a rule, on the test set."""
         test = self.test
         return own_rates(test.label, rule(test.features, test.group), test.group)
 
 
 def own_rates(label: Column, chances: Column, group: Column) -> dict[str, float]:
-    """Each group's approval rate, TPR and FPR, under names like "TPR, group 0"."""
+    """Return each group's approval rate, TPR and FPR, under names like "TPR, group 0"."""
     rates = expected_rates(label, chances, group, rates=list(OWN_RATES))
     return {
         f"{title}, group {name}": float(value)
@@ -79,10 +79,10 @@ def own_rates(label: Column, chances: Column, group: Column) -> dict[str, float]
 
 
 def blind(model: LogisticModel) -> Rule:
-    """The rule of a model that is not told the group."""
+    """Return the rule of a model that is not told the group."""
     return lambda features, group: model.decide(features)
 
 
 def aware(model: LogisticModel, interactions: bool = False) -> Rule:
-    """The rule of a model that was fitted to `with_group`'s columns."""
+    """Return the rule of a model that was fitted to `with_group`'s columns."""
     return lambda rows, group: model.decide(with_group(rows, group, interactions=interactions))

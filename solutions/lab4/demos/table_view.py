@@ -22,7 +22,7 @@ _RATE_BEHIND = {GAPS[rate]: title for rate, title in OWN_RATES.items()}
 
 @dataclass(frozen=True, eq=False)
 class TableView:
-    """Shows `compare`'s table by stage, with each group's own rate under a gap."""
+    """A view of `compare`'s table by stage, with each group's own rate under a gap."""
 
     table: "pd.DataFrame"
 
