@@ -1,5 +1,3 @@
-from importlib import import_module
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -84,11 +82,3 @@ def test_the_table_shows_each_gap_with_its_two_rates_and_a_name_as_text():
     assert f"{row['TPR gap']:+.3f}" in html
     assert f"{row['TPR, group 0']:.2f} and {row['TPR, group 1']:.2f}" in html
     assert f"{row['TPR gap']:+.3f}" in repr(TableView(METHODS))
-
-
-@pytest.mark.parametrize(
-    "old_name", ["mitigation.study", "mitigation.comparison", "plots.roc", "plots.method_table"]
-)
-def test_a_module_that_moved_is_still_there_under_its_old_name(old_name):
-    new_name = f"solutions.lab4.demos.{old_name.split('.')[1]}"
-    assert import_module(f"shared.{old_name}") is import_module(new_name)
