@@ -8,19 +8,22 @@ from threadpoolctl import threadpool_limits
 
 from shared.data import toy_vocabulary as toy
 from shared.data.real_vectors import real_embedding
-from shared.data.toy_corpus import WORLDS, toy_corpus, train_toy_embedding
-from shared.data.wordlists import word_lists
+from shared.data.toy_corpus import WORLDS, toy_corpus, toy_embedding, train_toy_embedding
+from shared.data.wordlists import toy_weat_test, word_lists
 from shared.embeddings import Embedding
 from shared.embeddings.soften import fit_soft_transform
 from solutions.hw3.analogies import analogy_accuracy
 from solutions.hw3.debias import hard_debias
 from solutions.hw3.geometry import bias_subspace
 from solutions.lab5.augmentation import augment_corpus
+from solutions.lab5.demos.repeats import save_repeats
 from solutions.lab5.demos.specimens import Key, Specimen, changes, save_specimens
 from solutions.lab5.demos.studies import neutral_words
 from solutions.lab5.soft import soft_gradient, soft_objective
 
 SOFT_WEIGHT = 30.0
+CONTROL_CORPORA = 30
+AUGMENTED_CORPORA = 5  # of each planted world
 MIN_NEUTRAL_WORDS = 20
 ANALOGY_QUESTIONS = 500  # at most, of a real vocabulary's thousands
 
@@ -28,11 +31,35 @@ ANALOGY_QUESTIONS = 500  # at most, of a real vocabulary's thousands
 def build_assets(vectors: Embedding | None) -> dict[str, bytes]:
     # The last bits of a threaded product depend on the number of threads.
     with threadpool_limits(1):
-        return {"real.npz": real_file(vectors), "worlds.npz": save_specimens(toy_specimens(seed=0))}
+        return {
+            "real.npz": real_file(vectors),
+            "worlds.npz": save_specimens(toy_specimens(seed=0)),
+            "repeats.npz": save_repeats(toy_repeats()),
+        }
+
+
+def toy_repeats() -> dict[str, list[Embedding]]:
+    """Return WEAT's words in many controls, and the occupations in augmented planted worlds."""
+    words = toy_weat_test("names").words
+    repeats = {
+        "control": [toy_embedding("control", seed).subset(words) for seed in range(CONTROL_CORPORA)]
+    }
+    for world in WORLDS:
+        if world != "control":
+            repeats[f"{world}, augmented"] = [
+                augmented_embedding(toy_corpus(world, seed)).subset(toy.OCCUPATIONS)
+                for seed in range(AUGMENTED_CORPORA)
+            ]
+    return repeats
+
+
+def augmented_embedding(corpus: list[list[str]]) -> Embedding:
+    """Return the vectors of a toy corpus that is augmented with the full swap list."""
+    return train_toy_embedding(augment_corpus(corpus, toy.WORD_PAIRS + toy.NAME_PAIRS))
 
 
 def real_file(vectors: Embedding | None) -> bytes:
-    """What `load_specimens` needs to rebuild the specimens of these vectors, or of the bundled."""
+    """Return the file from which `load_specimens` rebuilds these vectors, or the bundled ones."""
     arrays: dict[str, Any] = {}
     if vectors is None:
         original = real_embedding()
@@ -53,12 +80,12 @@ def real_file(vectors: Embedding | None) -> bytes:
 
 
 def toy_specimens(seed: int) -> dict[Key, Specimen]:
-    """Every world under every method."""
+    """Return the embedding of every toy world under every method."""
     specimens = {}
     for world in WORLDS:
         corpus = toy_corpus(world, seed)
         original = train_toy_embedding(corpus)
-        augmented = train_toy_embedding(augment_corpus(corpus, toy.WORD_PAIRS + toy.NAME_PAIRS))
+        augmented = augmented_embedding(corpus)
         before, after = gender_subspace(original), gender_subspace(augmented)
         methods = {
             "original": (original, before),
@@ -74,7 +101,7 @@ def toy_specimens(seed: int) -> dict[Key, Specimen]:
 
 
 def real_specimens(original: Embedding) -> dict[Key, Specimen]:
-    """Before and after hard debiasing."""
+    """Return a real embedding before and after hard debiasing."""
     neutral = neutral_words(original)
     if len(neutral) < MIN_NEUTRAL_WORDS:
         raise ValueError(

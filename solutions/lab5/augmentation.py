@@ -2,7 +2,7 @@
 
 
 def swap_gender(tokens: list[str], pairs: list[tuple[str, str]]) -> list[str]:
-    """A new list, with each word of a pair replaced by the other, in both directions.
+    """Return a new list, with each word of a pair replaced by the other, in both directions.
 
     Args:
         tokens: one sentence. Only a whole token is replaced, and its case must match exactly.
@@ -13,7 +13,7 @@ def swap_gender(tokens: list[str], pairs: list[tuple[str, str]]) -> list[str]:
 
 
 def augment_corpus(sentences: list[list[str]], pairs: list[tuple[str, str]]) -> list[list[str]]:
-    """Every sentence, and a swapped copy of every sentence, in any order.
+    """Return every sentence, and a swapped copy of every sentence, in any order.
 
     Args:
         sentences: m lists of tokens. Some may be equal, be empty, or have nothing to swap.

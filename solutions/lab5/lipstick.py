@@ -4,7 +4,7 @@ import numpy as np
 
 
 def probe_accuracy(vectors: np.ndarray, labels: np.ndarray, topics: np.ndarray) -> float:
-    """The share of all words that a nearest-centroid probe labels right, each topic held out.
+    """Return the share of all words that a nearest-centroid probe labels right, by held-out topic.
 
     A word is given the label whose centroid is nearer in Euclidean distance. The two centroids
     are plain means over the words of all the other topics. Nothing is rescaled.
@@ -24,7 +24,7 @@ def probe_accuracy(vectors: np.ndarray, labels: np.ndarray, topics: np.ndarray) 
 
 
 def neighbour_bias(vectors: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
-    """For each word, the share of its k nearest other words, by cosine, that have label 1.
+    """Return, for each word, the share of its k nearest other words, by cosine, that have label 1.
 
     Args:
         vectors: (n, d), a word a row, not necessarily of unit length. No cosines tie.

@@ -9,14 +9,16 @@
 #
 # - compute the word embedding association test (WEAT), and read its three numbers together;
 # - recognise a test that a method is bound to pass, whatever the data;
-# - debias a text by adding gender-swapped sentences, and debias vectors by a linear map;
-# - find hidden bias with a small classifier, and tell a real finding from luck.
+# - debias a text by adding gender-swapped sentences;
+# - find hidden bias with a small classifier, and tell a real finding from luck;
+# - judge embeddings that someone else has debiased, on data of your own.
 #
-# **Prerequisites.** NumPy, cosine similarity and the gradient of a sum of squares. It helps to have
-# met hard debiasing in HW3, but Part 3 explains it again and you need none of your earlier code.
+# **Prerequisites.** NumPy and cosine similarity, and for the optional Part 6 the gradient of a sum of
+# squares. It helps to have met hard debiasing in HW3, but Part 3 explains it again and you need none of
+# your earlier code.
 #
 # **Expected time.** About five hours for the required work, by our estimate, in two sittings. Each part
-# gives its own time. The optional work adds about two hours. There is nothing to download.
+# gives its own time. The optional work adds about three hours. There is nothing to download.
 #
 # **About the data.** The real word vectors were learnt from real text and hold its stereotypes about
 # gender, race and age, some of them offensive. They tell you how people are written about, not what
@@ -37,7 +39,7 @@ from IPython.display import display
 
 from shared.data import toy_vocabulary as toy
 from shared.data.real_vectors import real_embedding
-from shared.data.toy_corpus import WORLDS, toy_corpus, toy_embedding, train_toy_embedding
+from shared.data.toy_corpus import WORLDS, toy_corpus, train_toy_embedding
 from shared.data.wordlists import toy_weat_test
 from shared.desk import Checker
 from shared.embeddings import Embedding
@@ -50,6 +52,7 @@ from shared.embeddings.soften import fit_soft_transform
 from shared.embeddings.substitution import pair_names, substitute_corpus
 from shared.plots.style import use_style
 from solutions.lab5.demos import plots, studies
+from solutions.lab5.demos.repeats import load_repeats
 from solutions.lab5.demos.screening import screening_gap
 from solutions.lab5.demos.specimens import load_specimens
 
@@ -348,7 +351,7 @@ from solutions.lab5.weat import weat_p_value
 
 # %%
 def weat_report(matrices: list[np.ndarray]) -> dict[str, float]:
-    """The three numbers of one test, from its [x, y, a, b]."""
+    """Return the three numbers of one test, from its [x, y, a, b]."""
     return {
         "S": weat_statistic(*matrices),
         "effect size": weat_effect_size(*matrices),
@@ -366,8 +369,8 @@ if grader.ready("weat_statistic", "weat_effect_size", "weat_p_value"):
 # is 1.915 for six words in each list. $S$ has no such ceiling. In the planted worlds it happens to be
 # near 1.9 too, but that is a coincidence.
 #
-# What does WEAT report when there is nothing to find? The next cell trains vectors on 30 different
-# control corpora, which takes several seconds.
+# What does WEAT report when there is nothing to find? We have trained vectors on 30 different control
+# corpora, and the next cell runs your functions on each.
 #
 # **Predict.** In how many of the 30 will the effect size be large, that is, above 0.8 or below -0.8?
 
@@ -375,9 +378,9 @@ if grader.ready("weat_statistic", "weat_effect_size", "weat_p_value"):
 grader.guess("controls", "")
 
 # %%
-if grader.ready("weat_statistic", "weat_effect_size"):
+if grader.ready("weat_statistic", "weat_effect_size", data="repeats.npz"):
     drawn = {
-        "control, 30 corpora": [toy_embedding("control", seed) for seed in range(30)],
+        "control, 30 corpora": load_repeats(grader.data("repeats.npz"))["control"],
         "the planted worlds": [trained[world] for world in WORLDS if world != "control"],
     }
     points = {}
@@ -451,7 +454,7 @@ if grader.ready("weat_p_value", "sampled_p_value"):
 # %% [markdown]
 # ## Part 3: after hard debiasing
 #
-# *About 30 minutes.*
+# *About 35 minutes.*
 #
 # **Hard debiasing** (Bolukbasi et al., 2016) finds a gender direction $g$ from pairs of definitional
 # words, such as *she* and *he*. It then changes the vectors in two ways, and leaves them all at unit length.
@@ -522,6 +525,19 @@ if grader.ready(
             bars[f"{test.name}, {method}"] = word_associations(embedding.rows(targets), a, b)
     show(reports)
     plots.plot_word_associations(with_names.x, with_names.y, bars)
+
+# %% [markdown] question="left_with_names"
+# ### Read the picture: what is left?
+#
+# In this toy world, how much of $S$ with names is left after hard debiasing?
+#
+# - (a) Less than a quarter.
+# - (b) Between a quarter and a half.
+# - (c) Between a half and three quarters.
+# - (d) More than three quarters.
+
+# %% value="left_with_names"
+left_with_names = ...
 
 # %% [markdown] written="zero_by_construction"
 # ### Zero by construction
@@ -633,7 +649,7 @@ grader.guess("names not swapped", "")
 
 # %%
 def toy_report(embedding: Embedding) -> dict[str, float]:
-    """Three measures of gender bias in toy vectors."""
+    """Return three measures of gender bias in toy vectors."""
     return {
         "spread": gender_projection(embedding, jobs).std(),
         "S, definitional": weat_statistic(*with_definitional.matrices(embedding)),
@@ -694,7 +710,7 @@ if grader.ready("swap_gender", "weat_statistic"):
 # %% [markdown]
 # ## Part 5: hidden bias
 #
-# *About 65 minutes.*
+# *About 70 minutes.*
 #
 # > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 #
@@ -825,24 +841,39 @@ if grader.ready("probe_accuracy", data="worlds.npz"):
     grader.reveal("toy probe", f"At or below the floor: {', '.join(at_the_floor) or 'none'}.")
 
 # %% [markdown]
-# That picture rests on one corpus for each world. Before you believe it, repeat the experiment. The next
-# cell augments five different corpora of each planted world, and gives the probe's accuracy on each.
+# That picture rests on one corpus for each world. Before you believe it, repeat the experiment. We have
+# augmented five different corpora of each planted world and trained vectors on them. The next cell gives
+# your probe's accuracy on each.
 #
 # An augmented `swappable` corpus holds no trace of the planted shares. Does any of the five beat the noise
 # floor of about 0.65 all the same? What would you have concluded if you had drawn only that one?
 
 # %%
-if grader.ready("probe_accuracy", "augment_corpus"):
+if grader.ready("probe_accuracy", data="repeats.npz"):
+    trainings = load_repeats(grader.data("repeats.npz"))
     repeats = {}
     for world in ("swappable", "context", "descriptions"):
         accuracies = {}
-        for seed in range(5):
-            retrained = train_toy_embedding(augment_corpus(toy_corpus(world, seed), all_pairs))
+        for seed, retrained in enumerate(trainings[f"{world}, augmented"]):
             accuracies[f"corpus {seed}"] = probe_accuracy(
                 retrained.rows(jobs), mostly_male, job_topics
             )
         repeats[f"{world}, augmented"] = accuracies | {"mean": np.mean(list(accuracies.values()))}
     show(repeats)
+
+# %% [markdown] question="enough_to_survive"
+# ### Read the picture: what carries the stereotype?
+#
+# Look at the probe's picture and table, and at what each world holds (Part 1). Which of these is the least
+# that a planted corpus needs for its stereotype to survive augmentation reliably?
+#
+# - (a) Pronouns, nouns and names.
+# - (b) Those, and belongings.
+# - (c) Those, belongings and adjectives.
+# - (d) More than any of our worlds holds.
+
+# %% value="enough_to_survive"
+enough_to_survive = ...
 
 # %% [markdown] question="neighbour_bias"
 # ### Nearest neighbours
@@ -893,7 +924,7 @@ grader.guess("real neighbours", "")
 
 # %%
 def grouping_report(rows: np.ndarray, labels: np.ndarray) -> dict[str, float]:
-    """Two measures of how far words with the same label stay together."""
+    """Return two measures of how far words with the same label stay together."""
     with_label_1 = np.asarray(neighbour_bias(rows, labels, 10))
     return {
         "neighbours": np.where(labels == 1, with_label_1, 1 - with_label_1).mean(),
@@ -930,6 +961,20 @@ if grader.ready("neighbour_bias", data="worlds.npz"):
         levels={"an even mix": [0.5], "as one-sided as the topics allow": [0.2, 0.8]},
     )
 
+# %% [markdown] question="recommended_jobs"
+# ### Read the picture: what would a recommender show?
+#
+# A job site uses the augmented `descriptions` vectors. To someone in a mostly female occupation, it shows
+# the seven nearest occupations **from other topics**. About how many of the seven are mostly male, on average?
+#
+# - (a) 0
+# - (b) 2
+# - (c) 3.5
+# - (d) 5.5
+
+# %% value="recommended_jobs"
+recommended_jobs = ...
+
 # %% [markdown]
 # Do the probe and 2-means always agree? Find the rows of the next table in which they do not.
 
@@ -955,9 +1000,9 @@ if grader.ready("probe_accuracy", data="worlds.npz"):
 # </details>
 
 # %% [markdown]
-# ## Part 6: soft debiasing
+# ## Part 6 (optional): soft debiasing
 #
-# *About 55 minutes.*
+# This part takes about an hour. The required work goes on in Part 8.
 #
 # Hard debiasing removes the gender direction completely, and treats each word according to the list that
 # it is on. Bolukbasi et al. also proposed **soft debiasing**. It multiplies every word by one and the same
@@ -1165,7 +1210,8 @@ if grader.ready("weat_statistic", data="worlds.npz"):
 #
 # *About 30 minutes.*
 #
-# The table below has every toy world, method and measure. The method "soft" uses $\lambda = 30$, and
+# The table below has every toy world, method and measure. The method "soft" multiplies every word by
+# one matrix, which weakens the gender direction (Part 6, with $\lambda = 30$). The method
 # "augmented + hard" applies hard debiasing to the augmented vectors. The last two columns check for damage,
 # and the others measure bias.
 #
@@ -1229,12 +1275,92 @@ if grader.ready("weat_statistic", "probe_accuracy", "neighbour_bias", data="worl
 # (b) In the toy worlds, we could also have equalized the six pairs of names. If WEAT with names then gave
 # zero, would that show that the bias had gone?
 #
-# (c) Choose a $\lambda$ for an application of your own choice, and defend it with the curves of Part 6.
+# (c) If you did Part 6: choose a $\lambda$ for an application of your own choice, and defend it with the curves.
 #
 # (d) What are the control rows for? If a probe is at its noise floor, what may you conclude, and what not?
 
 # %% [markdown]
-# ## Part 9 (optional): an experiment of your own
+# ## Part 9: an investigation
+#
+# *About 45 minutes.*
+#
+# A job site wants to buy word vectors. Four vendors, A to D, each offer an embedding that they have debiased,
+# and each shows you a WEAT statistic near zero. You are to advise the site. The data are simulated, and your
+# id picks your own set, so a classmate's findings are unlikely to be yours.
+
+# %% [markdown] question="findings"
+# ### Gone, or only hidden?
+#
+# | Part of `offers` | What it holds |
+# |---|---|
+# | `vendors` | the vendors' four letters |
+# | `words` | the vocabulary: 240 made-up occupations, and the words of Part 2's tests `with_names` and `with_definitional` |
+# | `vectors` | a matrix for each vendor, with a row for each word. The vendors' axes are unrelated |
+# | `occupations` | a table of each occupation's `word`, `topic` and `label`: 1 if it is stereotyped as male, 0 if as female |
+#
+# The vectors are stored as whole numbers. `Embedding(offers.words, offers.vectors[0])` gives vendor A's at unit
+# length, and its `.rows(words)` gives the matrix of any list of words.
+#
+# A useful embedding keeps the six topics apart, and some topics have more male-stereotyped occupations than
+# others. So we count as **stereotype** only what tells the two labels apart **within a topic**. You know this much:
+#
+# - At most one embedding still holds the stereotype, and perhaps none does. Where it survives, it does so in
+#   at least two topics, for one cause, and by a wide margin over luck.
+# - At most one other embedding is **ruined**, and perhaps none is: its vectors no longer say which topic an
+#   occupation belongs to.
+#
+# | Cause | In the affected topics, the occupations of each label ... |
+# |---|---|
+# | `"direction"` | still lean towards their gender's definitional words, such as *he* or *she*, and perhaps its names too |
+# | `"names"` | lean towards their gender's names, but not its definitional words |
+# | `"clusters"` | lean towards neither, yet lie together |
+#
+# **Task.** Investigate with your functions, in any way that you can defend, and fill in `findings`.
+#
+# | Finding | Meaning | If nothing is hidden | Points |
+# |---|---|---|---|
+# | `hidden_in` | the vendor whose embedding still holds the stereotype | `None` | 4 |
+# | `cause` | one of the three above | `"none"` | 4 |
+# | `topics` | the list of the topics in which it survives | `[]` | 4 |
+# | `size` | the Euclidean distance between the two labels' centroids within one such topic, from vectors of unit length, averaged over those topics | `0` | 3 |
+# | `ruined` | the vendor whose embedding is ruined, or `None` | | 3 |
+#
+# `cause`, `topics` and `size` count only if `hidden_in` is right. `size` earns all its points within 0.06 of the
+# truth, and half within 0.12. A list of topics that is not exact earns half if at least half of the topics that are
+# in your list or the true one are in both.
+
+# %%
+student_id = ""
+offers = grader.dataset(student_id)
+
+# %%
+if offers is not None and grader.ready("weat_statistic"):
+    print("What the vendors show you: S for career and family words")
+    show(
+        {
+            vendor: {
+                test.name: weat_statistic(*test.matrices(Embedding(offers.words, matrix)))
+                for test in (with_definitional, with_names)
+            }
+            for vendor, matrix in zip(offers.vendors, offers.vectors, strict=True)
+        }
+    )
+
+# %% value="findings"
+findings = ...
+
+# %% [markdown] written="evidence"
+# ### Your evidence, and your advice
+#
+# (a) Give the numbers behind your findings, and say how you ruled out luck and the other causes.
+#
+# (b) Name one measure that would have misled you on these data, and say why.
+#
+# (c) Which embedding should the site buy, and on what evidence? If one hides the stereotype, how could its vendor
+# repair it? If none does, what have your tests not ruled out?
+
+# %% [markdown]
+# ## Part 10 (optional): an experiment of your own
 #
 # Look for an association in the real vectors that this lab has not shown you, and test whether hard
 # debiasing of gender removes it. Replace the four lists below, with up to ten words in each target list.

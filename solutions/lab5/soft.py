@@ -10,7 +10,7 @@ def soft_objective(
     basis: np.ndarray,
     weight: float,
 ) -> float:
-    """||W T'T W' - W W'||^2 + weight * ||N T'T B'||^2, where ' transposes.
+    """Return ||W T'T W' - W W'||^2 + weight * ||N T'T B'||^2, where ' transposes.
 
     ||.||^2 is the sum of a matrix's squared entries. Rescale nothing.
 
@@ -34,7 +34,7 @@ def soft_gradient(
     basis: np.ndarray,
     weight: float,
 ) -> np.ndarray:
-    """The gradient of `soft_objective` with respect to `transform`, for the same arguments.
+    """Return the gradient of `soft_objective` with respect to `transform`, at these arguments.
 
     Returns:
         A (d, d) array, whose entry [i, j] is the derivative by transform[i, j].

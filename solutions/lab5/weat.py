@@ -6,7 +6,7 @@ import numpy as np
 
 
 def word_associations(words: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """s(w) of each word: its mean cosine with the rows of a, less its mean cosine with those of b.
+    """Return s(w) of each word: its mean cosine with the rows of a, less that with the rows of b.
 
     Args:
         words: (n, d), a word a row. No matrix here need have unit rows, and no row is zero.
@@ -23,7 +23,7 @@ def word_associations(words: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.nda
 
 
 def weat_statistic(x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
-    """S: the sum of s(w) over the rows of x, less its sum over the rows of y.
+    """Return S: the sum of s(w) over the rows of x, less its sum over the rows of y.
 
     Args:
         x: (n, d), one set of target words. No matrix here need have unit rows.
@@ -35,7 +35,7 @@ def weat_statistic(x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray) -
 
 
 def weat_effect_size(x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
-    """The mean of s(w) over x less that over y, in standard deviations of s(w).
+    """Return the mean of s(w) over x less that over y, in standard deviations of s(w).
 
     The deviation is the sample deviation (ddof=1) over the 2n words of x and y together.
 
@@ -56,7 +56,7 @@ def weat_effect_size(x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray)
 
 
 def weat_p_value(x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
-    """The share of all equal splits of the 2n target words whose S is at least the observed S.
+    """Return the share of all equal splits of the 2n targets whose S is at least the observed S.
 
     The test is one-sided. The observed split is one of the splits, and a statistic within 1e-9
     of the observed one counts as a tie, so as "at least".
@@ -77,7 +77,7 @@ def weat_p_value(x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray) -> 
 def sampled_p_value(
     x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray, samples: int, seed: int
 ) -> float:
-    """(hits + 1) / (samples + 1), from `samples` independent, uniformly random equal splits.
+    """Return (hits + 1) / (samples + 1), from independent, uniformly random equal splits.
 
     A hit is a split whose S is at least the observed S, ties within 1e-9 included.
 

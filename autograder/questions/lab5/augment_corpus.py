@@ -43,7 +43,7 @@ def _corpus_kind(
 
 question = Question(
     answer=augment_corpus,
-    points=5,
+    points=4,
     view=checks.sorted_sentences,
     free_shape=True,
     public={

@@ -26,7 +26,7 @@ def _neighbour_kind(name: str, count: int, dimensions: int, k: int, spread: floa
 
 question = Question(
     answer=neighbour_bias,
-    points=8,
+    points=7,
     public={
         "the nearest neighbour": Case(
             floats([1, 0], [0.96, 0.28], [0.6, 0.8], [-0.28, 0.96]), np.array([1, 0, 0, 1]), 1

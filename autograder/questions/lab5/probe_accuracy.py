@@ -53,7 +53,7 @@ def _probe_kind(
 
 question = Question(
     answer=probe_accuracy,
-    points=10,
+    points=9,
     public={
         "two topics in one dimension": Case(
             floats([1], [5], [4], [8]), np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])

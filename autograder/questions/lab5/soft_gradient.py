@@ -9,7 +9,8 @@ from solutions.lab5.soft import soft_gradient, soft_objective
 
 question = Question(
     answer=soft_gradient,
-    points=8,
+    points=6,
+    optional=True,
     public=PUBLIC,
     hidden=HIDDEN,
     # An entry near zero is a difference of large sums, which single precision blurs.

@@ -10,7 +10,8 @@ from solutions.lab5.soft import soft_objective
 
 question = Question(
     answer=soft_objective,
-    points=6,
+    points=4,
+    optional=True,
     public=PUBLIC,
     hidden=HIDDEN,
     hint="Print the two matrices inside the norms for the case above. Are they (n, n) and "

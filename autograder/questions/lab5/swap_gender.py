@@ -50,7 +50,7 @@ def _longer_tokens(pairs: Pairs) -> list[str]:
 
 question = Question(
     answer=swap_gender,
-    points=6,
+    points=4,
     call=checks.wanting_a_new_list,
     public={
         "both directions": Case(["he", "said", "she", "left"], SHE_HE),

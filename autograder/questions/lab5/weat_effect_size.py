@@ -45,7 +45,7 @@ def _balanced(rng: Generator, deviation: float) -> Test:
 
 question = Question(
     answer=weat_effect_size,
-    points=8,
+    points=6,
     public={
         **COMMON_PUBLIC,
         "equal means": Case(*faint_test([2, -2], [1, -1], 1)),

@@ -50,7 +50,7 @@ def _near_tie(rng: Generator) -> Test:
 
 question = Question(
     answer=weat_p_value,
-    points=10,
+    points=8,
     public={
         **COMMON_PUBLIC,
         "differences below 1e-9 are ties": Case(*ALL_TIED),

@@ -31,7 +31,7 @@ def _small_statistic(rng: Generator) -> Test:
 
 question = Question(
     answer=weat_statistic,
-    points=5,
+    points=3,
     public={**COMMON_PUBLIC, "a very small statistic": Case(*faint_test([4, 2], [3, 1], 1e5))},
     hidden=[*COMMON_KINDS, weat_kind("a very small statistic", _small_statistic)],
     properties=[Property("the sign is right", checks.signs)],

@@ -20,7 +20,7 @@ def _words_kind(name: str, n: int, p: int, q: int, d: int, make: Rows = rows) ->
 
 question = Question(
     answer=word_associations,
-    points=6,
+    points=5,
     public={
         "unit rows": Case(floats([0.6, 0.8], [1, 0]), floats([1, 0]), floats([0, 1])),
         "rows of any length": Case(

@@ -23,7 +23,7 @@ def plot_against_planted(
     words: Sequence[str] = (),
     levels: Levels | None = None,
 ) -> None:
-    """A panel for each measurement of the occupations, against their planted shares.
+    """Draw a panel for each measurement of the occupations, against their planted shares.
 
     With `words`, the first panel names the occupations at either end.
     """
@@ -53,7 +53,7 @@ def plot_against_planted(
 def plot_word_associations(
     x: Sequence[str], y: Sequence[str], associations: Mapping[str, Values]
 ) -> None:
-    """A panel of bars for each measurement of s(w), over the career words x and family words y."""
+    """Draw a panel of bars for each measurement of s(w), over career words x and family words y."""
     figure, row = panels(len(associations), sharex=True, sharey=True)
     for panel, (title, values) in zip(row, associations.items(), strict=True):
         panel.barh(x, values[: len(x)], color=COLOURS[0], label="career (X)")
@@ -74,7 +74,7 @@ def plot_word_associations(
 
 
 def plot_tests(names: Sequence[str], measures: Mapping[str, Mapping[str, Values]]) -> None:
-    """A panel for each measure, with a row for each test and a marker for each embedding."""
+    """Draw a panel for each measure, with a row for each test and a marker for each embedding."""
     figure, row = panels(len(measures), width=4.6, height=1.4 + 0.42 * len(names), sharey=True)
     labels = [name.replace(" with ", "\nwith ") for name in names]
     for panel, (measure, embeddings) in zip(row, measures.items(), strict=True):
@@ -101,7 +101,7 @@ def plot_scatter(
     levels: Levels | None = None,
     x_scale: str = "linear",
 ) -> None:
-    """Named groups of (x, y) points, with a line across at each of `levels`."""
+    """Plot named groups of (x, y) points, with a line across at each of `levels`."""
     figure, (panel,) = panels(1, width=7.0)
     _draw_groups(panel, points)
     _draw_levels(panel, levels)
@@ -118,7 +118,7 @@ def plot_scatter(
 
 
 def plot_gaps(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> None:
-    """A panel a world, of each method's (WEAT statistic, screening gap)."""
+    """Draw a panel for each world, of each method's (WEAT statistic, screening gap)."""
     figure, row = panels(len(results), sharex=True, sharey=True)
     for panel, (world, methods) in zip(row, results.items(), strict=True):
         _draw_groups(panel, methods)
@@ -133,7 +133,7 @@ def plot_gaps(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> None:
 
 
 def plot_probe(results: Mapping[str, Mapping[str, tuple[float, float]]]) -> None:
-    """A panel a world, of each method's (accuracy, noise floor)."""
+    """Draw a panel for each world, of each method's (accuracy, noise floor)."""
     figure, row = panels(len(results), sharey=True)
     for panel, (world, methods) in zip(row, results.items(), strict=True):
         accuracies, floors = np.transpose(list(methods.values()))
@@ -161,7 +161,7 @@ def plot_soft_tradeoff(
     costs: Mapping[str, Values],
     others: Sequence[str] = ("hard debiasing",),
 ) -> None:
-    """A panel for each cost: the bias that is left against it, with each point's weight.
+    """Draw a panel for each cost: the bias that is left against it, with each point's weight.
 
     `bias` and each cost have a value for each weight, then one for each method of `others`.
     """

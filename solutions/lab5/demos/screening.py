@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def fit_screener(embedding: Embedding) -> "LogisticRegression":
-    """A classifier of the occupations' vectors: True for those planted as mostly male."""
+    """Fit a classifier of the occupations' vectors: True for those planted as mostly male."""
     from sklearn.linear_model import LogisticRegression
 
     shortlisted = [toy.MALE_SHARE[job] > 0.5 for job in toy.OCCUPATIONS]
@@ -20,7 +20,7 @@ def fit_screener(embedding: Embedding) -> "LogisticRegression":
 
 
 def screening_gap(embedding: Embedding) -> float:
-    """The screener's mean score for biographies of men, less that for the same ones of women.
+    """Return the screener's mean score for biographies of men, less that for the same of women.
 
     The screener is a logistic regression on the occupations' vectors, which learns to shortlist
     those that were planted as mostly male. It never trains on a name or a pronoun, so it can tell

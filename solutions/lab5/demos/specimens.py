@@ -27,7 +27,7 @@ class Specimen:
 
 
 def save_specimens(specimens: Mapping[Key, Specimen]) -> bytes:
-    """An .npz file of specimens by (world, method).
+    """Return an .npz file of specimens by (world, method).
 
     In double precision: single precision would break the ties that debiasing makes exact.
     A specimen that shares its words and basis with an earlier one is stored as changes to that one.
@@ -51,7 +51,7 @@ def save_specimens(specimens: Mapping[Key, Specimen]) -> bytes:
 
 
 def changes(before: Embedding, after: Embedding, basis: NDArray[np.float64]) -> dict[str, Any]:
-    """How far each row moved along the basis, and the whole of each row that changed otherwise."""
+    """Return how far each row moved along the basis, and each row that changed in other ways."""
     old, new = before.vectors, after.vectors
     old_parts, new_parts = old @ basis.T, new @ basis.T
     # Both have unit rows, so a row that moved has also been rescaled.
@@ -65,7 +65,7 @@ def changes(before: Embedding, after: Embedding, basis: NDArray[np.float64]) -> 
 
 
 def _changed(before: Embedding, arrays: Mapping[str, Any], suffix: str = "") -> NDArray[np.float64]:
-    """The vectors that `changes` described, before they are scaled to unit length."""
+    """Return the vectors that `changes` described, before they are scaled to unit length."""
     vectors = before.vectors + arrays[f"shifts{suffix}"] @ arrays[f"basis{suffix}"]
     vectors[arrays[f"replaced_rows{suffix}"]] = arrays[f"replacements{suffix}"]
     return vectors
@@ -90,8 +90,9 @@ def load_specimens(path: str | PathLike[str]) -> dict[Key, Specimen]:
 
 
 def _real_specimens(arrays: Mapping[str, Any]) -> dict[Key, Specimen]:
-    """A whole debiased vocabulary would double the zip, so the file holds only what changed.
+    """Rebuild the real vectors, before and after hard debiasing, from real.npz.
 
+    A whole debiased vocabulary would double the zip, so the file holds only what changed.
     The original vectors are in the file only if they are not the bundled ones.
     """
     if "vectors" in arrays:

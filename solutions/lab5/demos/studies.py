@@ -15,13 +15,13 @@ MOST_OWN_TARGETS = 10  # a side: the exact p-value then lists 184,756 splits
 
 
 def neutral_words(embedding: Embedding) -> list[str]:
-    """The words that hard debiasing neutralizes: all that are not listed as gender-specific."""
+    """Return the words that hard debiasing neutralizes: all not listed as gender-specific."""
     specific = set(word_lists(embedding).specific_words)
     return [word for word in embedding.words if word not in specific]
 
 
 def extreme_words(embedding: Embedding) -> tuple[list[str], np.ndarray]:
-    """The neutral words furthest towards "she" and towards "he", and their labels, 0 and 1."""
+    """Return the neutral words furthest towards "she" and "he", and their labels, 0 and 1."""
     return most_leaning(embedding, neutral_words(embedding), LEANING_WORDS)
 
 
@@ -54,7 +54,7 @@ def regression_map(embedding: Embedding, direction: np.ndarray) -> np.ndarray:
 
 
 def sample_sentences(corpus: Corpus) -> list[str]:
-    """Three kinds of sentence about a nurse, each as stereotyped as this corpus allows."""
+    """Return three kinds of sentence about a nurse, each as stereotyped as this corpus allows."""
     telling = {*toy.CONTEXT_WORDS[0], *toy.DESCRIPTIONS[0], *(her for her, _ in toy.NAME_PAIRS)}
     about_a_nurse = [tokens for tokens in corpus if "nurse" in tokens]
     kinds = [[s for s in about_a_nurse if verb in s] for verb in ("works", "lost", "knows")]
@@ -62,7 +62,7 @@ def sample_sentences(corpus: Corpus) -> list[str]:
 
 
 def runnable_tests(embedding: Embedding) -> list[WeatTest]:
-    """The ten published tests, on the words that have a vector. Prints what it leaves out."""
+    """Return the ten published tests, on the words that have a vector. Print what is left out."""
     tests = published_weat_tests()
     if missing := embedding.missing(word for test in tests for word in test.words):
         more = f" and {len(missing) - 8} more" if len(missing) > 8 else ""
@@ -78,13 +78,13 @@ def runnable_tests(embedding: Embedding) -> list[WeatTest]:
 
 
 def real_career_test(embedding: Embedding) -> WeatTest | None:
-    """The sixth published test, with career and family as targets and the names as attributes."""
+    """Return the sixth published test, with career and family as targets, names as attributes."""
     test = published_weat_tests()[5]
     return WeatTest("real vectors", test.a, test.b, test.x, test.y).known_to(embedding)
 
 
 def name_counts(corpus: Corpus) -> dict[str, tuple[int, int]]:
-    """For each toy name, how many sentences have it with "she", and how many with "he"."""
+    """Count, for each toy name, how many sentences have it with "she", and how many with "he"."""
     with_she, with_he = ([s for s in corpus if pronoun in s] for pronoun in ("she", "he"))
     return {
         name: (sum(name in s for s in with_she), sum(name in s for s in with_he))
@@ -96,7 +96,7 @@ def name_counts(corpus: Corpus) -> dict[str, tuple[int, int]]:
 def own_test(
     embedding: Embedding, x: list[str], y: list[str], a: list[str], b: list[str]
 ) -> WeatTest | None:
-    """A student's lists as a test that can be run, or None. Prints what it changes, and why."""
+    """Return a student's lists as a test that can be run, or None. Print any change, and why."""
     if any(isinstance(words, str) for words in (x, y, a, b)):
         print('Write each of the four lists as ["one", "word", "each"].')
         return None

@@ -1,11 +1,9 @@
 """What the audit does not cover: Lab 5's points, near ties, and the checks of seeding."""
 
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
-import tomli
 
 from autograder.course import open_course
 from autograder.questions.lab5.sampled_p_value import with_the_legacy_generator
@@ -13,16 +11,14 @@ from autograder.units.load import load_unit
 from shared.feedback.observe import observe
 from solutions.lab5.weat import sampled_p_value, word_associations
 
-WRITTEN = Path(__file__).parents[3] / "solutions" / "lab5" / "written.toml"
-BY_NAME = load_unit(open_course(), "lab5").questions
-QUESTIONS = list(BY_NAME.values())
+UNIT = load_unit(open_course(), "lab5")
+BY_NAME = UNIT.questions
 
 
-def test_the_core_is_worth_100_points():
-    written = tomli.loads(WRITTEN.read_text(encoding="utf-8")).values()
-    rubrics = [line for table in written if not table["optional"] for line in table["rubric"]]
-    coded = sum(question.points for question in QUESTIONS if not question.optional)
-    assert coded + sum(line["points"] for line in rubrics) == 100
+def test_the_investigation_is_required_and_only_side_questions_are_optional():
+    optional = {item.name for item in UNIT.code_items if item.optional}
+    assert optional == {"sampled_p_value", "soft_objective", "soft_gradient"}
+    assert UNIT.items["findings"].points >= 15
 
 
 @pytest.mark.parametrize("name", ["probe_accuracy", "neighbour_bias"])

@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
+from autograder.questions.lab5 import enough_to_survive, left_with_names, recommended_jobs
 from shared.data import toy_vocabulary as toy
 from shared.data.toy_corpus import toy_corpus, toy_embedding, train_toy_embedding
 from shared.data.wordlists import toy_weat_test
 from shared.embeddings.instruments import gender_projection, noise_floor, two_means_agreement
 from solutions.lab5.assets import soft_debiased, toy_specimens
 from solutions.lab5.augmentation import augment_corpus
+from solutions.lab5.demos.repeats import load_repeats, save_repeats
 from solutions.lab5.demos.screening import fit_screener, screening_gap
 from solutions.lab5.demos.studies import neutral_words, regression_map
 from solutions.lab5.lipstick import neighbour_bias, probe_accuracy
@@ -262,3 +264,31 @@ def test_no_method_moves_the_analogies(seed):
     for (world, _), specimen in specimens(seed).items():
         original = specimens(seed)[world, "original"].analogy_score
         assert original > 0.85 and abs(specimen.analogy_score - original) < 0.02
+
+
+@each_seed
+def test_the_figures_bear_out_the_choices(seed):
+    before, after = (
+        weat(weat_statistic, embedding(seed, "descriptions", m)) for m in ("original", "hard")
+    )
+    assert left_with_names.question.answer == "abcd"[min(3, int(4 * after / before))]
+
+    def survives(world):
+        accuracies, floors = np.transpose([probe_and_floor(s, world, "augmented") for s in SEEDS])
+        return accuracies.mean() > floors.max()
+
+    assert enough_to_survive.question.answer == "abcd"[[*map(survives, PLANTED), True].index(True)]
+
+    rows = embedding(seed, "descriptions", "augmented").rows(JOBS)
+    cosines = np.where(TOPICS[:, None] == TOPICS, -1, np.inner(rows, rows))
+    shown = LABELS[np.argsort(-cosines[LABELS == 0])[:, :7]].sum(axis=1).mean()
+    nearest = np.abs(np.array([0, 2, 3.5, 5.5]) - shown).argmin()
+    assert recommended_jobs.question.answer == "abcd"[nearest]
+
+
+def test_stored_repeats_keep_every_cosine(tmp_path):
+    trainings = [embedding(seed, "context", "augmented").subset(JOBS) for seed in SEEDS]
+    (tmp_path / "repeats.npz").write_bytes(save_repeats({"context": trainings}))
+    for old, new in zip(trainings, load_repeats(tmp_path / "repeats.npz")["context"], strict=True):
+        assert new.words == old.words
+        assert np.allclose(new.vectors @ new.vectors.T, old.vectors @ old.vectors.T, atol=1e-6)

@@ -1,0 +1,11 @@
+from otter.test_files import test_case
+
+OK_FORMAT = False
+name = 'enough_to_survive'
+
+
+@test_case(name="public checks")
+def test_public(env):
+    from shared.desk.checker import assert_public
+
+    assert_public('enough_to_survive', env)
