@@ -12,7 +12,7 @@ from solutions.lab5.weat import word_associations
 def _can_read_labels(rows: np.ndarray, labels: np.ndarray) -> bool:
     """Return whether a probe within one topic does far better than luck.
 
-    The noise floor of 40 words is near 0.65. One of 24 probes will often pass that by luck,
+    The noise floor of 40 words is near 0.7. One of 24 probes will often pass that by luck,
     so the bar is higher.
     """
     return probe_accuracy(rows, labels, np.arange(len(rows)) % 5) >= 0.8

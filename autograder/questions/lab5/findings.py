@@ -19,7 +19,7 @@ MALE_COUNTS = [12, 14, 18, 22, 26, 28]
 DIMENSIONS = 24
 GENDER_AXES = 2
 TOPIC_LENGTH = 4.5
-SEPARATIONS = (4.0, 7.5)  # at the least, a probe of one topic is right about 95% of the time
+SEPARATIONS = (4.0, 7.5)  # enough for a probe of one topic to be right at least 90% of the time
 SHARE_WITH_NOTHING_HIDDEN = 0.16
 STORED_LENGTH = 100  # of a row of whole numbers, which take a byte each
 

@@ -8,7 +8,7 @@ from autograder.build.guessing import guess_shares
 from autograder.questions.lab5.findings import TOPICS, question
 from shared.data.wordlists import toy_weat_test
 from shared.embeddings import Embedding
-from shared.embeddings.instruments import gender_projection
+from shared.embeddings.instruments import gender_projection, noise_floor
 from solutions.lab5.lipstick import neighbour_bias, probe_accuracy
 from solutions.lab5.weat import weat_statistic, word_associations
 
@@ -116,6 +116,20 @@ def test_a_ruined_embedding_has_neighbours_from_any_topic(offers):
         assert same_topic < 0.3 if offer.is_ruined else same_topic > 0.8
 
 
-def test_neighbours_over_all_topics_raise_a_false_alarm(offers):
-    clean = [offer for offer in offers[:40] if not offer.affected and not offer.is_ruined]
-    assert np.mean([own_company(offer.rows, offer.labels, 10) for offer in clean]) > 0.52
+def test_a_probe_that_mixes_the_topics_reads_them_in_place_of_the_stereotype(offers):
+    clean = [offer for offer in offers if not offer.affected and not offer.is_ruined]
+    mixed = [probe_accuracy(offer.rows, offer.labels, np.arange(240) % 5) for offer in clean]
+    held_out = [probe_accuracy(offer.rows, offer.labels, offer.topics) for offer in clean[:40]]
+    assert np.mean(mixed) == pytest.approx(0.58, abs=0.02)
+    assert np.mean(held_out) == pytest.approx(0.5, abs=0.03)
+
+
+def test_a_probe_of_one_topic_reads_as_the_model_answer_says(offers):
+    folds, scores = np.arange(40) % 5, {True: [], False: []}
+    for offer in offers[:80]:
+        for topic in TOPICS:
+            scores[topic in offer.affected].append(probe_accuracy(*offer.within(topic), folds))
+    floors = [noise_floor(probe_accuracy, *offers[0].within(topic), folds) for topic in TOPICS]
+    assert min(scores[True]) >= 0.875
+    assert np.mean(scores[False]) == pytest.approx(0.5, abs=0.05)
+    assert np.mean(floors) == pytest.approx(0.7, abs=0.05)
