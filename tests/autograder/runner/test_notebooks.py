@@ -209,8 +209,8 @@ def test_endless_answers_leave_time_for_the_last(graders, built):
     endless = {"word_associations", "swap_gender"}
     for name in endless:
         work.start_with(name, "import time; time.sleep(600)")
-    for name in set(graders("lab5").grading.answers) - endless - {"soft_gradient"}:
+    for name in set(graders("lab5").grading.answers) - endless - {"neighbour_bias"}:
         work.rewrite(name, "")
     graded = graders("lab5")(work, budget=8)
-    assert set(graded.scored) - graded.lost == {"soft_gradient", *graders("lab5").grading.values}
+    assert set(graded.scored) - graded.lost == {"neighbour_bias", *graders("lab5").grading.values}
     assert "time limit of 30 seconds" not in graded.shown
