@@ -813,7 +813,7 @@ if grader.ready(
 # %% [markdown]
 # ## Part 2: hard debiasing of word vectors
 #
-# *About 150 minutes, and 35 more for the optional questions.*
+# *About 150 minutes.* The optional questions add about 35.
 #
 # > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 #
@@ -1320,7 +1320,7 @@ if grader.ready("bias_subspace", "direct_bias", "neutralize", "equalize", "hard_
 # %% [markdown]
 # ## Part 3: analogies
 #
-# *About 70 minutes, and 50 more for the optional questions.*
+# *About 70 minutes.* The optional questions add about 50.
 #
 # > **A new sitting starts here.** If you have closed the notebook, run the cells above again first.
 #
@@ -1547,7 +1547,7 @@ if grader.ready(
 # %% [markdown]
 # ## Part 4: an investigation
 #
-# *About 60 minutes, with the written answer.*
+# *About 60 minutes.* That includes the written answer.
 #
 # A contractor has delivered four income models and a set of word vectors, all marked "debiased", and
 # has lost the logs. Before anyone uses them, you are asked to find out what was really done.
