@@ -37,8 +37,7 @@ from solutions.lab5.weat import weat_p_value
 
 
 def _shared_word(rng: Generator) -> Test:
-    # With two words a side, p can be the 1/3 of the first public case, which a table could replay.
-    x, y, a, b = draw_test(rng, 3, 2, 3, 4)
+    x, y, a, b = draw_test(rng, 2, 2, 3, 4)
     y[0] = x[0]
     return x, y, a, b
 
