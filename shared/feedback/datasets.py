@@ -100,7 +100,7 @@ def bank_bytes(datasets: Sequence[Arrays], codes: Sequence[str]) -> bytes:
             stack = numbers.reshape(stack.shape).astype(np.min_scalar_type(numbers.max(initial=0)))
         stored[f"stack{place}"] = stack
     file = io.BytesIO()
-    np.savez(file, **stored)
+    np.savez_compressed(file, **stored)  # here it is done once, and cached with the bank
     return file.getvalue()
 
 
