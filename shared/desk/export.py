@@ -1,7 +1,10 @@
 """Run the hand-in check: say what the grader will find, and write the zip to upload."""
 
+import sys
 from pathlib import Path
 from typing import Any
+
+from tqdm import tqdm
 
 from shared.desk import colab, findings
 from shared.desk.advice import outdated_notice
@@ -14,7 +17,7 @@ from shared.desk.open_notebook import (
 )
 from shared.desk.saved import Copies, SavedNotebook, Unusable
 from shared.desk.upload import upload_files, write_zip
-from shared.execution.check import check_submission
+from shared.execution.check import STAGES, SubmissionCheck, check_submission
 from shared.execution.limits import GraderFault
 from shared.feedback.suite import Suite
 from shared.notebook import tags
@@ -97,10 +100,9 @@ def _sets(source: str, answer: str) -> bool:
 
 def _export(suite: Suite, saved: SavedNotebook, described: str, warning: str = "") -> bool:
     say(f"Checking {described} ...")
-    print(flush=True)
     upload = _zip_path(saved)
     try:
-        checked = check_submission(suite, saved.path)
+        checked = _check_with_a_bar(suite, saved.path)
         files = upload_files(saved, checked.files)
         done = findings.report_code(suite, checked)
         done &= findings.report_written(suite, saved, files)
@@ -128,6 +130,13 @@ def _export(suite: Suite, saved: SavedNotebook, described: str, warning: str = "
     else:
         say(f"You can upload it to {place} as it is, for the points of what is done.")
     return done and not risks
+
+
+def _check_with_a_bar(suite: Suite, notebook: Path) -> SubmissionCheck:
+    with tqdm(total=STAGES, file=sys.stdout, bar_format="{l_bar}{bar:30}|", mininterval=0) as bar:
+        checked = check_submission(suite, notebook, bar.update)
+    print()
+    return checked
 
 
 def _zip_path(saved: SavedNotebook) -> Path:

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -39,6 +39,7 @@ from shared.notebook.handout import Handout
 
 USUAL_LIMITS = {"seconds": 30, "memory_mb": 350}  # for a zip that does not state its own
 BUDGET_SECONDS = 3600
+STAGES = 3  # the libraries, the functions and the values
 _ENVIRONMENT = {
     "MPLBACKEND": "agg",
     "PYTHONUTF8": "1",
@@ -61,8 +62,13 @@ class SubmissionCheck:
     files: list[Path]  # the student's own that it imports or reads, from the notebook's folder
 
 
-def check_submission(suite: Suite, notebook: Path) -> SubmissionCheck:
-    """Return what the grader will find in `notebook`. Raise Unreadable, OSError or GraderFault."""
+def check_submission(
+    suite: Suite, notebook: Path, stage_done: Callable[[], object] = lambda: None
+) -> SubmissionCheck:
+    """Return what the grader will find in `notebook`. Raise Unreadable, OSError or GraderFault.
+
+    `stage_done` is called STAGES times on the way, for a progress bar.
+    """
     cells = notebook_cells(notebook.read_bytes())
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     names, left_out = choose_files(files_beside(notebook, code), code)
@@ -72,14 +78,17 @@ def check_submission(suite: Suite, notebook: Path) -> SubmissionCheck:
     stated, pins = manifest.get("limits", {}), manifest.get("packages", {})
     limits = {name: Limits(**stated.get(name, USUAL_LIMITS)) for name in suite.questions}
     launcher = _Launcher(suite, pinned := pinned_folder(pins))
+    stage_done()
     setting = Setting(program.sources, suite.answers, suite.checks_source, files, suite.unit)
     runner = Runner(setting, launcher.launch, Budget(BUDGET_SECONDS))
     exam = Examination(program, suite, limits, runner)
     functions = [name for name in suite.questions if name not in suite.values]
     answers = {name: _checked(exam, name) for name in exam.public(functions)}
+    stage_done()
     for name, value in read_values(exam, list(suite.values)).items():
         own_code = code_for(suite.bank, suite.unit, value.student_id)
         answers[name] = CheckedAnswer(*astuple(checked_value(exam, name, value, own_code)))
+    stage_done()
 
     # A file may be opened on hidden cases only, or out of our sight, so a named one goes along too.
     texts = [statement.text for name in answers for statement in program.code_of(name)]

@@ -37,8 +37,10 @@ from solutions.lab5.weat import weat_p_value
 
 
 def _shared_word(rng: Generator) -> Test:
-    x, y, a, b = draw_test(rng, 2, 2, 3, 4)
-    y[0] = x[0]
+    # With two words a side, p can equal a public case's, which a table could replay. The shared
+    # word's two rows are neighbours, so the tied sums add up in one order, also in float32.
+    x, y, a, b = draw_test(rng, 3, 2, 3, 4)
+    y[0] = x[-1]
     return x, y, a, b
 
 
