@@ -122,8 +122,12 @@ def answer_of(record: Record, answer: int) -> Answer:
 
 
 def content_of(record: Record, answer: Answer) -> WrittenAnswer:
-    (row,) = record.rows("SELECT json FROM contents WHERE answer = ?", answer.id)
-    return WrittenAnswer.from_json(answer.question, json.loads(row["json"]))
+    return WrittenAnswer.from_json(answer.question, json.loads(stored_content_of(record, answer)))
+
+
+def stored_content_of(record: Record, answer: Answer) -> str:
+    """Return an answer's content as the JSON that the record has."""
+    return str(record.rows("SELECT json FROM contents WHERE answer = ?", answer.id)[0][0])
 
 
 def texts_by_digest(record: Record, question: str) -> dict[str, str]:

@@ -32,7 +32,7 @@ class Line:
 
     @property
     def lost(self) -> float:
-        return 0 if self.points is None else round(max(self.item.points - self.points, 0), 2)
+        return _lost(self.item, self.points)
 
 
 def lines_of(record: Record, grade: StudentGrade) -> list[Line]:
@@ -41,6 +41,17 @@ def lines_of(record: Record, grade: StudentGrade) -> list[Line]:
     result = result_of(record, grade.attempt.id) if grade.attempt else None
     code = [_code_line(grade, item, result) for item in outline.questions.values()]
     return code + [_written_line(record, grade, item) for item in outline.written.values()]
+
+
+def lines_with_a_loss(record: Record, grade: StudentGrade, result: Result) -> list[Line]:
+    """Return the line of each required question on which a student lost points."""
+    return [
+        _written_line(record, grade, item)
+        if name in record.outline.written
+        else _code_line(grade, item, result)
+        for name, item in record.outline.items.items()
+        if not item.optional and _lost(item, grade.points[name])
+    ]
 
 
 def notes_on_total(grade: StudentGrade) -> list[str]:
@@ -57,6 +68,10 @@ def notes_on_total(grade: StudentGrade) -> list[str]:
     if grade.penalty:
         notes.append(grade.policy.explain(grade.days_charged))
     return notes + [f"Adjusted by {each.points:+g}: {each.reason}" for each in grade.adjustments]
+
+
+def _lost(item: Item, points: float | None) -> float:
+    return 0 if points is None else round(max(item.points - points, 0), 2)
 
 
 def _code_line(grade: StudentGrade, item: Item, result: Result | None) -> Line:

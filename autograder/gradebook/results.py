@@ -18,7 +18,7 @@ from autograder.gradebook.outline import share_of
 from autograder.gradebook.uploads import kept_upload
 from autograder.runner.result import QuestionResult, Result, State, Status
 from autograder.runner.results_file import write_results
-from shared.notebook.answers import WrittenAnswer
+from shared.notebook.answers import Writing, WrittenAnswer
 
 NOT_GRADED = "It has not been graded yet. Run grade-class again."
 # The answers that the students of an attempt gave in any attempt, with any mark of theirs.
@@ -83,13 +83,12 @@ def result_of(record: Record, attempt: int) -> Result:
     return Result(Status.GRADER_ERROR, record.outline.unit, error=NOT_GRADED)
 
 
-def question_results(
-    record: Record, attempts: Collection[int]
-) -> dict[int, dict[str, QuestionResult]]:
-    """Return the results on the code questions by attempt, without loading any picture."""
-    query = "SELECT attempt, json_extract(json, '$.questions') FROM results"
+def results_without_writing(record: Record, attempts: Collection[int]) -> dict[int, Result]:
+    """Return the results by attempt, without what students wrote, which may hold pictures."""
+    query = "SELECT attempt, json_remove(json, '$.writing') FROM results"
+    no_writing = {"writing": Writing().to_json()}
     return {
-        attempt: {name: QuestionResult.from_json(each) for name, each in json.loads(found).items()}
+        attempt: Result.from_json(json.loads(found) | no_writing)
         for attempt, found in record.rows(f"{query} WHERE {among('attempt', attempts)}")
     }
 

@@ -8,8 +8,6 @@ from pathlib import Path
 from markupsafe import Markup
 
 from autograder.files import write_atomically
-from autograder.site.rendering import written_answer
-from shared.notebook.answers import WrittenAnswer
 
 FILE = ".rendered-answers.json"
 
@@ -26,15 +24,23 @@ class AnswerCache:
         with suppress(OSError, ValueError):
             self._stored = json.loads(self._path.read_bytes())
 
-    def html(self, content: WrittenAnswer) -> Markup:
-        """Return the HTML of an answer that has no pictures."""
-        digest = self._renderer.copy()
-        digest.update(ascii(content).encode())
-        key = digest.hexdigest()[:24]
-        self._used[key] = self._stored.get(key) or written_answer(content)
+    def get(self, stored_content: str) -> Markup | None:
+        """Return the HTML that was kept for the answer with this JSON, if any was."""
+        key = self._key(stored_content)
+        if key not in self._stored:
+            return None
+        self._used[key] = self._stored[key]
         return Markup(self._used[key])
+
+    def keep(self, stored_content: str, html: Markup) -> None:
+        self._used[self._key(stored_content)] = html
 
     def save(self) -> None:
         """Store the answers that were asked for, and forget the rest."""
         if self._used.keys() != self._stored.keys():
             write_atomically(self._path, json.dumps(self._used).encode(), private=True)
+
+    def _key(self, stored_content: str) -> str:
+        digest = self._renderer.copy()
+        digest.update(stored_content.encode())
+        return digest.hexdigest()[:24]

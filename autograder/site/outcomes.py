@@ -7,10 +7,10 @@ from functools import cached_property
 
 from autograder.gradebook import Record
 from autograder.gradebook.credits import Credit
-from autograder.gradebook.results import question_results
+from autograder.gradebook.results import results_without_writing
 from autograder.gradebook.scores import Score
 from autograder.gradebook.totals import StudentGrade
-from autograder.runner.result import QuestionResult, State
+from autograder.runner.result import QuestionResult, Result, State
 from autograder.site.figures import Spread, points_for
 from shared.feedback.suite import Item
 from shared.hints.slips.findings import LOCATED
@@ -132,6 +132,22 @@ def outcomes_of(
     record: Record, grades: Sequence[StudentGrade], only: str | None = None
 ) -> dict[str, QuestionOutcomes]:
     """Return the outcomes of the students whose work was graded, by question."""
+    return outcomes_in(graded_results(record, grades), record, grades, only)
+
+
+def graded_results(record: Record, grades: Sequence[StudentGrade]) -> dict[int, Result]:
+    """Return the result of each of `grades` whose work was graded, by attempt."""
+    graded = [each.attempt.id for each in grades if each.attempt and each.status == "graded"]
+    return results_without_writing(record, graded)
+
+
+def outcomes_in(
+    results: dict[int, Result],
+    record: Record,
+    grades: Sequence[StudentGrade],
+    only: str | None = None,
+) -> dict[str, QuestionOutcomes]:
+    """Return what `outcomes_of` does, from `graded_results` that are at hand."""
     found = {
         name: QuestionOutcomes(item, record.outline.mistakes.get(name, {}), [])
         for name, item in record.outline.questions.items()
@@ -140,9 +156,8 @@ def outcomes_of(
     graded = [
         (each, each.attempt.id) for each in grades if each.attempt and each.status == "graded"
     ]
-    results = question_results(record, [attempt for _, attempt in graded])
     for grade, attempt in graded:
-        for name, result in results[attempt].items():
+        for name, result in results[attempt].questions.items():
             if name in found and name in grade.scores:
                 found[name].outcomes.append(StudentOutcome(grade, attempt, result))
     return found

@@ -10,15 +10,15 @@ from markupsafe import Markup
 from autograder.files import write_atomically
 from autograder.gradebook import Record
 from autograder.gradebook.datasets import datasets_of
-from autograder.gradebook.marks import Answer, content_of
-from autograder.gradebook.reasons import lines_of, notes_on_total
+from autograder.gradebook.marks import Answer, content_of, stored_content_of
+from autograder.gradebook.reasons import lines_with_a_loss, notes_on_total
 from autograder.gradebook.rubric import rubric
 from autograder.gradebook.totals import StudentGrade, grades
 from autograder.gradebook.writings import other_text_of
 from autograder.similarity.sheet import stored_pairs
 from autograder.site.answer_cache import AnswerCache
 from autograder.site.figures import MarkingProgress, authors_of, marking_progress, spreads_of
-from autograder.site.outcomes import common_mistakes, outcomes_of
+from autograder.site.outcomes import common_mistakes, graded_results, outcomes_in
 from autograder.site.predictions import predictions_of
 from autograder.site.rendering import OFFLINE_POLICY, STYLE, written_answer
 from autograder.site.templating import FOLDER, render
@@ -28,7 +28,8 @@ MAX_PICTURE_BYTES = 20_000_000  # in the whole report; past it, the site alone s
 
 def write_report(record: Record, path: Path, everyone: list[StudentGrade] | None = None) -> None:
     everyone, outline = everyone or grades(record), record.outline
-    questions, cache = outcomes_of(record, everyone), AnswerCache(record.folder)
+    results, cache = graded_results(record, everyone), AnswerCache(record.folder)
+    questions = outcomes_in(results, record, everyone)
     page = render(
         "report.html",
         offline=True,
@@ -49,7 +50,7 @@ def write_report(record: Record, path: Path, everyone: list[StudentGrade] | None
         answers=_Answers(record, cache),
         datasets=datasets_of(record),
         other_text_of=partial(other_text_of, record),
-        lines_of=partial(lines_of, record),
+        losses_of=lambda grade: lines_with_a_loss(record, grade, results[grade.attempt.id]),
         notes_on_total=notes_on_total,
     )
     write_atomically(path, page.encode(), private=True)
@@ -75,10 +76,14 @@ class _Answers:
         return [(alike[answer.digest], answer, self._rendered(answer)) for answer in answers]
 
     def _rendered(self, answer: Answer) -> Markup:
+        stored = stored_content_of(self._record, answer)
+        if (html := self._cache.get(stored)) is not None:
+            return html
         content = content_of(self._record, answer)
         parts = (part for cell in content.parts for part in cell.with_outputs())
         sizes = [len(picture.content) for part in parts for picture in part.pictures]
-        if not sizes:
-            return self._cache.html(content)
         self._room -= sum(sizes)
-        return written_answer(content, with_pictures=self._room >= 0)
+        html = written_answer(content, with_pictures=self._room >= 0)
+        if not sizes:
+            self._cache.keep(stored, html)
+        return html

@@ -28,6 +28,7 @@ def stamp(shown: object) -> str:
     return hashlib.sha256(ascii(shown).encode()).hexdigest()[:12]
 
 
+@lru_cache(1_000)
 def _number(value: float | None) -> str:
     return "\N{EN DASH}" if value is None else f"{round(value, 2) + 0:g}"
 
