@@ -45,7 +45,7 @@ test: lint
 audit: $(READY)
 	$(BIN)/fairlab audit
 
-BENCHMARKS := waits run_all grading reading classroom record similarity marking metrics lab5 svd embedder
+BENCHMARKS := waits run_all desk grading reading classroom record similarity marking metrics lab5 svd embedder
 bench: $(READY)
 	@status=0; for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status

@@ -1,4 +1,4 @@
-"""Time the server at each step of marking, and at each page, in a class of 1,000."""
+"""Time the server at each step of marking, and at each page, in classes of 100 and 1,000."""
 
 import random
 import statistics
@@ -35,7 +35,7 @@ from benchmarks.measuring import report_targets
 from shared.feedback.suite import Item
 from shared.notebook.answers import Guess, Writing, WrittenAnswer
 
-STUDENTS, STEPS, MOST_MILLISECONDS = 1000, 200, 100
+CLASS_SIZES, MOST_MILLISECONDS = (100, 1000), 100
 CODE = {f"f{n}": Item(f"f{n}", str(n), "Code", 5, False) for n in range(15)}
 PROSE = {f"w{n}": Item(f"w{n}", str(n), "Prose", 5, False) for n in range(5)}
 RUBRICS = {name: [{"points": 1, "text": "Says $p < 1$."}] * 5 for name in PROSE}
@@ -70,9 +70,9 @@ def made_up_entry(number: int) -> Entry:
     return Entry(str(number), (Person(f"Student {number}", str(number)),), attempts)
 
 
-def make_class(folder: Path) -> None:
+def make_class(folder: Path, students: int) -> None:
     """Make a class in which half of the answers to the first written question are marked."""
-    rng, download = random.Random(0), Download("folder", list(map(made_up_entry, range(STUDENTS))))
+    rng, download = random.Random(0), Download("folder", list(map(made_up_entry, range(students))))
     with create_record(folder) as record, record.transaction():
         set_outline(record, OUTLINE)
         for attempts in take_download(record, download, str).values():
@@ -98,7 +98,7 @@ class Clock:
         self.cpu[what].append(1000 * (time.process_time() - cpu))
 
 
-def measure(folder: Path) -> Clock:
+def measure(folder: Path, students: int) -> Clock:
     client, clock = app_to_serve(folder, "token").test_client(), Clock()
 
     def timed(what: str, address: str, **body: Any) -> Any:
@@ -113,11 +113,11 @@ def measure(folder: Path) -> Clock:
     client.post("/name?token=token", json={"name": "A marker"})
     state = timed("first answer, with the ordering", "/mark/w0/open", move="unmarked")
     mark = asdict(Mark(marked=True)) | {"items": [1, 2]}
-    for step in range(STEPS):
+    for step in range(students // 5):
         answer, change = state["answer"], {"id": str(step), "mark": mark, "worth": state["worth"]}
         timed("save", "/mark/w0/save", versions=answer["versions"], **change)
         state = timed("next answer", "/mark/w0/open", move="unmarked", at=answer["id"])
-    pages = ["/", "/students", "/students/500", "/questions", "/questions/f0", "/predictions"]
+    pages = ["/", "/students", "/students/50", "/questions", "/questions/f0", "/predictions"]
     for address in pages * 3:
         timed(address, address)
     with clock.timing("report.html"), open_record(folder) as record:
@@ -126,12 +126,14 @@ def measure(folder: Path) -> Clock:
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        make_class(Path(folder))
-        clock = measure(Path(folder))
-    for what in clock.wall:
-        wall, cpu = (statistics.median(times[what]) for times in (clock.wall, clock.cpu))
-        print(f"{what:32} median {wall:6.0f} ms, of which CPU {cpu:6.0f} ms")
+    for students in CLASS_SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            make_class(Path(folder), students)
+            clock = measure(Path(folder), students)
+        print(f"{students} students")
+        for what in clock.wall:
+            wall, cpu = (statistics.median(times[what]) for times in (clock.wall, clock.cpu))
+            print(f"  {what:32} median {wall:6.0f} ms, of which CPU {cpu:6.0f} ms")
     slow = statistics.quantiles(clock.wall["next answer"], n=20)[-1]
     target = f"19 in 20 moves to the next answer take at most {slow:.0f} ms"
     return report_targets({f"{target}, under {MOST_MILLISECONDS}": slow < MOST_MILLISECONDS})

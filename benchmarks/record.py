@@ -1,4 +1,4 @@
-"""Read a large Gradescope export, beside PyYAML; and run the class commands on 1,000 students.
+"""Read a large Gradescope export, beside PyYAML; and run the class commands on 100 and 1,000.
 
 With `--released CHECKOUT`, the commands also run in that checkout of 936d338, which needs a .venv.
 """
@@ -37,7 +37,7 @@ from shared.feedback.suite import Item
 from shared.notebook.answers import Writing, WrittenAnswer
 
 EXPORT_STUDENTS, ATTEMPTS, MOST_SECONDS = 200, 10, 10
-CLASS, CODE_QUESTIONS, WRITTEN_QUESTIONS = 1_000, 20, 8
+USUAL_CLASS, CLASS, CODE_QUESTIONS, WRITTEN_QUESTIONS = 100, 1_000, 20, 8
 WORDS = "The gap between the two groups falls, but the adversary still recovers the group. "
 COMMANDS = [
     "gradebook out",  # after every mark was typed
@@ -50,6 +50,11 @@ COMMANDS = [
     "export out --sheet sheet.csv --out filled.csv",
     "feedback out",
 ]
+NEWER_COMMANDS = [  # which the release lacks
+    "adjust out 6 --points 1 --reason Agreed",
+    "held out",
+    "term out second --out term.csv",
+]
 # The release's own benchmark makes the same class.
 FILL_RELEASED = """
 import pathlib, sys
@@ -59,13 +64,13 @@ with create_record(pathlib.Path(sys.argv[1])) as record:
 """
 
 
-def outline() -> Outline:
+def outline(unit: str = "hw3") -> Outline:
     code = [Item(f"code_{n}", str(n), "Code", 4, False) for n in range(CODE_QUESTIONS)]
     written = [
         Item(f"written_{n}", str(n), "Written", 2.5, False) for n in range(WRITTEN_QUESTIONS)
     ]
     return Outline(
-        unit="hw3",
+        unit=unit,
         title="A unit of HW3's size",
         course="Benchmark",
         questions={item.name: item for item in code},
@@ -120,13 +125,13 @@ def timed(what: str, work: Callable[[], Any]) -> float:
     return seconds
 
 
-def fill(folder: Path) -> None:
+def fill(folder: Path, students: int, unit: str = "hw3") -> None:
     entries = [
         Entry(str(n), (Person(f"Student {n}", str(n)),), (DownloadedAttempt("", Path(str(n))),))
-        for n in range(CLASS)
+        for n in range(students)
     ]
     with create_record(folder) as record, record.transaction():
-        set_outline(record, outline())
+        set_outline(record, outline(unit))
         for key, (attempt,) in take_download(record, Download("folder", entries), str).items():
             store_result(record, attempt, result(int(key)))
 
@@ -139,8 +144,8 @@ def type_every_mark(path: Path) -> None:
     path.write_bytes(sheet.to_bytes())
 
 
-def command_seconds(program: Path, folder: Path) -> list[float]:
-    """Return the CPU seconds of each of `COMMANDS`, on the class in `folder`/out."""
+def command_seconds(program: Path, folder: Path, students: int, commands: list[str]) -> list[float]:
+    """Return the CPU seconds of each command, on the class in `folder`/out."""
 
     def run(line: str) -> float:
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
@@ -148,10 +153,11 @@ def command_seconds(program: Path, folder: Path) -> list[float]:
         subprocess.run(arguments, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
 
-    (folder / "sheet.csv").write_text("id,hw3\n" + "".join(f"{n},\n" for n in range(CLASS)))
-    run("gradebook out")
+    (folder / "sheet.csv").write_text("id,hw3\n" + "".join(f"{n},\n" for n in range(students)))
+    for record in folder.glob("*/class.sqlite"):
+        run(f"gradebook {record.parent.name}")
     type_every_mark(folder / "out/gradebook.csv")
-    return list(map(run, COMMANDS))
+    return list(map(run, commands))
 
 
 def read_export(folder: Path) -> dict[str, bool]:
@@ -163,21 +169,30 @@ def read_export(folder: Path) -> dict[str, bool]:
     return {f"the export is read in under {MOST_SECONDS} s": seconds < MOST_SECONDS}
 
 
+def seconds_now(course: Path, students: int) -> list[float]:
+    """Return the CPU seconds of every command, in a new course that has graded two units."""
+    course.mkdir()
+    (course / "course.toml").write_text('format = 1\nname = "Benchmark"\n[late]\nslip_days = 3\n')
+    timed(f"store {students} results", lambda: fill(course / "out", students))
+    fill(course / "second", students, "lab4")
+    return command_seconds(BIN / "fairlab", course, students, COMMANDS + NEWER_COMMANDS)
+
+
 def run_commands(folder: Path, released: Path | None) -> dict[str, bool]:
-    print(f"{CLASS} students, {CODE_QUESTIONS} code and {WRITTEN_QUESTIONS} written questions")
-    timed("store every result", lambda: fill(folder / "now/out"))
-    ours = command_seconds(BIN / "fairlab", folder / "now")
-    for line, seconds in zip(COMMANDS, ours, strict=True):
-        print(f"{seconds:6.2f} s of CPU  fairlab {line}", flush=True)
+    usual, ours = (seconds_now(folder / str(size), size) for size in (USUAL_CLASS, CLASS))
+    print(f"CPU seconds, with {CODE_QUESTIONS} code and {WRITTEN_QUESTIONS} written questions")
+    print(f"{USUAL_CLASS:6} {CLASS:6}  students")
+    for line, small, large in zip(COMMANDS + NEWER_COMMANDS, usual, ours, strict=True):
+        print(f"{small:6.2f} {large:6.2f}  fairlab {line}", flush=True)
     if released is None:
         return {}
     programs = released.resolve() / ".venv/bin"
     arguments = [str(programs / "python"), "-B", "-c", FILL_RELEASED, str(folder / "then/out")]
     subprocess.run(arguments, cwd=released, check=True)
-    theirs = command_seconds(programs / "fairlab", folder / "then")
+    theirs = command_seconds(programs / "fairlab", folder / "then", CLASS, COMMANDS)
     return {
         f"{line}: {now:.2f} s, and {then:.2f} s in the release": now <= then
-        for line, now, then in zip(COMMANDS, ours, theirs, strict=True)
+        for line, now, then in zip(COMMANDS, ours[: len(COMMANDS)], theirs, strict=True)
     }
 
 
