@@ -32,9 +32,21 @@ class BuiltUnit:
     """What a build makes of one unit."""
 
     name: str
-    dist: Files  # the two zips and the solution notebook
+    dist: Files  # the two zips, the solution notebook, and any pages
     assignment: Files
     summary: UnitSummary
+
+    @property
+    def student_zip(self) -> bytes:
+        return self.dist[f"{self.name}-student.zip"]
+
+    @property
+    def stub(self) -> bytes:
+        return self.assignment[f"{self.name}.ipynb"]
+
+    @property
+    def solution(self) -> bytes:
+        return self.dist[f"{self.name}-solution.ipynb"]
 
     def to_files(self) -> Files:
         return {

@@ -11,7 +11,7 @@ def outdated_notice() -> str:
     how = (
         "run `grader.update()` in a new cell"
         if on_colab()
-        else "save and close it, and run `python3 start.py update` in this folder"
+        else f"save and close it, and run `python3 start.py update` in a terminal, in {Path.cwd()}"
     )
     return (
         "NOTE: this notebook is from another version of the student zip than its checks are, so "

@@ -1,5 +1,6 @@
 """Run the hand-in check: say what the grader will find, and write the zip to upload."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -119,6 +120,8 @@ def _export(suite: Suite, saved: SavedNotebook, described: str, warning: str = "
     if saved.handout.is_outdated(cell.source for cell in saved.cells):
         say(outdated_notice())
     say(f"Wrote {upload.name}, with {', '.join(files)}.")
+    if "JUPYTERHUB_USER" in os.environ:
+        say("To get it onto your computer, right-click it in the list of files, and Download.")
     place = suite.read("unit.json")["hand_in"]
     if warning:
         say(f"WARNING: {warning}")

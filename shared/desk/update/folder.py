@@ -11,15 +11,17 @@ from shared.desk.files import write_whole
 from shared.desk.kernel import say
 from shared.desk.saved import Copies, SavedNotebook, Unusable
 from shared.desk.update.merge import merge
-from shared.notebook import tags
+from shared.notebook import released, tags
 from shared.notebook.handout import MANIFEST, Handout
 from shared.notebook.tags import Role
 
 # A module left over from an earlier zip could hide a new one, so these are replaced whole.
-_OURS_ALONE = ("shared", "tests")
+REPLACED_WHOLE = ("shared", "tests")
 _BESIDE_THE_STUDENTS = ("data", "README.md", "requirements.txt", "start.py")
 # A zip has no date, so that builds can be reproduced. The folder lists those that it has left.
 _REPLACED_ZIPS = ".replaced-zips"
+# On a hub, a pull replaces the manifest before an update can read it. Those it replaced are here.
+EARLIER_VERSIONS = ".earlier-versions"
 
 
 def update_folder(folder: Path, new_kit: Path) -> None:
@@ -31,7 +33,7 @@ def update_folder(folder: Path, new_kit: Path) -> None:
     merged = {saved: merge(saved) for saved in copies.readable if not _is_current(saved)}
     new_files, old_files = _provided_files(new_kit), _provided_files(folder)
     changed = [name for name, digest in new_files.items() if old_files.get(name) != digest]
-    gone = [name for name in old_files.keys() - new_files.keys() if name.parts[0] in _OURS_ALONE]
+    gone = [name for name in old_files.keys() - new_files.keys() if name.parts[0] in REPLACED_WHOLE]
     stub = Path(f"{handout.unit}.ipynb")
     lacks_notebook = not (copies.readable or (folder / stub).exists()) and (new_kit / stub).exists()
     for problem in copies.problems:
@@ -74,7 +76,9 @@ def _known_to_both(folder: Path, new_kit: Path) -> Handout:
     old = Handout.load(folder)
     if old.unit != new.unit:
         raise Unusable(f"That zip is {new.unit}'s, and {folder} is {old.unit}'s folder.")
-    return Handout(new.unit, [*new.versions, old.current])
+    manifests = sorted((folder / EARLIER_VERSIONS).glob("*.json"))
+    earlier = (released.version_in(json.loads(path.read_bytes())) for path in manifests)
+    return Handout(new.unit, [*new.versions, old.current, *earlier])
 
 
 def _check_is_a_correction(folder: Path, new_kit: Path, handout: Handout) -> None:
@@ -105,7 +109,7 @@ def _is_current(saved: SavedNotebook) -> bool:
 
 def _provided_files(kit: Path) -> dict[Path, str]:
     """Return the digest of each file that a student zip brings, but for the notebook."""
-    tops = [kit / name for name in (*_OURS_ALONE, *_BESIDE_THE_STUDENTS)]
+    tops = [kit / name for name in (*REPLACED_WHOLE, *_BESIDE_THE_STUDENTS)]
     paths = [path for top in tops for path in [top, *top.rglob("*")] if path.is_file()]
     return {
         path.relative_to(kit): hashlib.sha256(path.read_bytes()).hexdigest()
@@ -128,7 +132,7 @@ def _replaced_zips(folder: Path) -> set[str]:
 
 def _remove_leftovers(folder: Path) -> None:
     """Remove compiled modules and emptied packages, which Python might still import."""
-    for top in _OURS_ALONE:
+    for top in REPLACED_WHOLE:
         for path in sorted((folder / top).rglob("*"), reverse=True):
             if path.name == "__pycache__" or (path.is_dir() and not any(path.iterdir())):
                 shutil.rmtree(path)
