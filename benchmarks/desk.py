@@ -57,9 +57,8 @@ def measure(notebook: NotebookNode, folder: Path) -> dict[str, tuple[float, floa
 
         *cells, last = [cell for cell in notebook.cells if cell.cell_type == "code"]
         # otter's tag is on the experiments, which no answer needs.
-        timed(
-            "\n".join(c.source for c in cells if "otter_ignore" not in c.metadata.get("tags", []))
-        )
+        needed = [cell for cell in cells if "otter_ignore" not in cell.metadata.get("tags", [])]
+        timed("\n".join(cell.source for cell in needed))
         checks = []
         for each in wrong_answers():
             name = each["question"]
