@@ -44,6 +44,12 @@ def _shared_word(rng: Generator) -> Test:
     return x, y, a, b
 
 
+def _all_tied(rng: Generator) -> Test:
+    """Every split ties. The rows have random lengths, so that no two draws look alike."""
+    x, y, a, b = draw_faint_test(rng, 3, 4e-11)
+    return x * rng.uniform(1, 3, (3, 1)), y * rng.uniform(1, 3, (3, 1)), a, b
+
+
 def _near_tie(rng: Generator) -> Test:
     """S is above 2, and one split is a few millionths lower."""
     large, small = rng.uniform(1, 2), rng.uniform(1e-6, 2e-6)
@@ -61,8 +67,9 @@ question = Question(
     },
     hidden=[
         *COMMON_KINDS,
-        weat_kind("a word in both x and y", _shared_word),
-        weat_kind("differences below 1e-9 are ties", lambda rng: draw_faint_test(rng, 3, 4e-11)),
+        # One draw in six gives the first public case's result, so two would be too few.
+        weat_kind("a word in both x and y", _shared_word, 5),
+        weat_kind("differences below 1e-9 are ties", _all_tied),
         weat_kind("differences above 1e-9 are not", lambda rng: draw_faint_test(rng, 2, 1e-7)),
         weat_kind("a near tie with a large statistic", _near_tie),
     ],
