@@ -36,8 +36,14 @@ def zip_bytes(files: Files, compression: int = zipfile.ZIP_DEFLATED) -> bytes:
         for name in sorted(files):
             entry = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
             entry.external_attr = (0o100755 if name in EXECUTABLE else 0o100644) << 16
-            archive.writestr(entry, files[name], compression)
+            method = zipfile.ZIP_STORED if _is_compressed(files[name]) else compression
+            archive.writestr(entry, files[name], method)
     return buffer.getvalue()
+
+
+def _is_compressed(content: bytes) -> bool:
+    """Return True for an xz file or a deflated zip, such as an .npz. Neither would shrink again."""
+    return content.startswith(b"\xfd7zXZ") or (content[:4], content[8:10]) == (b"PK\3\4", b"\x08\0")
 
 
 def write_files(folder: Path, files: Files) -> None:

@@ -69,6 +69,8 @@ def main() -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     # jsonschema, which nbformat imports, would spend two seconds on a grammar that is not used.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # jupytext would load Jupyter's server, where that is installed, for a plug-in that is not used.
+    sys.modules.setdefault("jupyter_server", None)  # type: ignore[arg-type]
     # Python would spend a fifth of a short command on searching the libraries for garbage.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
