@@ -48,7 +48,7 @@ def measure(notebook: NotebookNode, folder: Path) -> dict[str, tuple[float, floa
     nbformat.write(notebook, folder / f"{UNIT}.ipynb")
     client = NotebookClient(notebook, timeout=900, resources={"metadata": {"path": folder}})
     with client.setup_kernel():
-        kernel = psutil.Process(client.km.provisioner.pid)
+        kernel = psutil.Process(client.km.provisioner.pid)  # type: ignore[union-attr]
 
         def timed(source: str) -> tuple[float, float]:
             start, before = time.perf_counter(), cpu_seconds_of(kernel)
