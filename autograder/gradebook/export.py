@@ -88,6 +88,8 @@ def export_totals(
     if roster.describes_work and (news := roster_news(record, roster)):
         raise SheetHasNews(source, news)
     factor = _scale_factor(record, source, roster.maximum, scale)
+    if factor != 1:
+        _require_one_maximum(record, list(everyone.values()))
     if not unmarked_as_zero:
         require_marks(list(everyone.values()))
 
@@ -138,6 +140,18 @@ def _scale_factor(record: Record, source: Path, maximum: float | None, scale: bo
         "that maximum in the LMS and download the sheet again, or give --scale to scale the totals "
         "to a maximum above 0."
     )
+
+
+def _require_one_maximum(record: Record, everyone: list[StudentGrade]) -> None:
+    """Stop if a total was kept from another maximum, since no one factor would scale it right."""
+    ours = record.outline.maximum
+    kept = {old.maximum for grade in everyone if grade.kept for old in grade.kept_outlines}
+    if others := kept - {ours}:
+        raise FairlabError(
+            f"--never-lower kept totals that are out of {max(others):g}, and the others are out of "
+            f"{ours:g}, so --scale cannot be used. Set the maximum to {ours:g} in the LMS, or give "
+            "the unit points that add up to the LMS's maximum."
+        )
 
 
 def _remarks(

@@ -17,7 +17,7 @@ _QUIET_NOTES = {NoteKind.OURS_IGNORED, NoteKind.BLANK_WRITTEN, *HOLDING}
 class NoticeKind(StrEnum):
     REFUSED = "refused"  # subject: the cause
     UNTOUCHED = "untouched"
-    LATER_ATTEMPT = "later_attempt"  # subjects: its id, and its `Defect` unless staff chose another
+    LATER_ATTEMPT = "later_attempt"  # subjects: its id, its `Defect` if any, and any refusal
     EARLIER_TESTS = "earlier_tests"
     GRADERS_NOTE = "graders_note"  # subject: the note
     STOPPED = "stopped"  # subjects, here and below: the questions
@@ -73,7 +73,8 @@ def _of_attempt(grade: StudentGrade) -> Iterator[Notice]:
     latest = [each for each in grade.attempts if each.has_files][-1]
     if latest.id != attempt.id:
         defect: Defect | None = grade.timeline.defect(latest)
-        yield Notice(NoticeKind.LATER_ATTEMPT, (str(latest.id), defect or ""))
+        refusal = latest.problem if defect is Defect.REFUSED else ""
+        yield Notice(NoticeKind.LATER_ATTEMPT, (str(latest.id), defect or "", refusal))
     is_settled = attempt.status is Status.GRADED and not attempt.awaits_regrade
     if is_settled and attempt.tests != grade.outline.fingerprint:
         yield Notice(NoticeKind.EARLIER_TESTS)

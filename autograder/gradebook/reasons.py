@@ -64,7 +64,8 @@ def notes_on_total(grade: StudentGrade) -> list[str]:
     if grade.kept:
         notes.append(f"It includes {grade.kept:g} kept from before the questions' points changed.")
     if slip_days := grade.timeline.slip_days:
-        notes.append(f"Days late: {grade.lateness.days}. Slip days used: {slip_days}.")
+        late = grade.lateness.days
+        notes.append(f"Slip days cover {slip_days} of the {late} late days after any extension.")
     if grade.penalty:
         notes.append(grade.policy.explain(grade.days_charged))
     return notes + [f"Adjusted by {each.points:+g}: {each.reason}" for each in grade.adjustments]

@@ -96,9 +96,9 @@ def hold_command(hold: Hold, grade: StudentGrade, folder: Path) -> str:
 
 def notice_text(notice: Notice) -> str:
     if notice.kind is NoticeKind.LATER_ATTEMPT:
-        attempt, defect = notice.subjects
+        attempt, defect, refusal = notice.subjects
         why = DEFECTS.get(defect, "staff chose another")
-        return f"A later attempt, number {attempt}, does not count: {why}."
+        return f"A later attempt, number {attempt}, does not count: {why}. {refusal}".strip()
     return _NOTICES[notice.kind].format(all=", ".join(notice.subjects))
 
 

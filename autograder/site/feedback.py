@@ -14,11 +14,13 @@ from autograder.gradebook import Record
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.destinations import check_feedback_folder, refusal
 from autograder.gradebook.export import require_marks
+from autograder.gradebook.notices import NoticeKind, notices
 from autograder.gradebook.reasons import lines_of, notes_on_total
 from autograder.gradebook.results import result_of
 from autograder.gradebook.rubric import rubric
 from autograder.gradebook.students import Student
 from autograder.gradebook.totals import StudentGrade, grades
+from autograder.gradebook.wording import notice_text
 from autograder.lms.base import Lms
 from autograder.lms.sheet import number_text
 from autograder.lms.systems import NO_LMS, SYSTEMS
@@ -83,6 +85,9 @@ def page(record: Record, grade: StudentGrade, for_group: bool = False) -> str:
         result=result_of(record, grade.attempt.id) if grade.attempt else None,
         lines=lines_of(record, grade),
         notes=notes_on_total(grade),
+        later_attempt=[
+            notice_text(each) for each in notices(grade) if each.kind is NoticeKind.LATER_ATTEMPT
+        ],
         rubric_of=lambda question: rubric(record, question),
     )
     return text.encode(errors="replace").decode()  # an upload can hold half of a surrogate pair

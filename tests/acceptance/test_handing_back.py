@@ -13,7 +13,7 @@ import pytest
 from autograder.errors import FairlabError
 from autograder.gradebook import create_record
 from autograder.gradebook.downloads import take_download
-from autograder.gradebook.results import store_result
+from autograder.gradebook.results import keep_earlier_points, store_result
 from autograder.gradebook.rosters import take_hand_ins, take_students
 from autograder.gradebook.rubric import rubric
 from autograder.gradebook.unit import set_course_calendar, set_outline
@@ -25,7 +25,7 @@ from tests.autograder.lms import samples
 from tests.autograder.lms.samples import INPUTS
 from tests.support.class_folder import by, command, type_in
 from tests.support.course import write_upload
-from tests.support.made_up import OUTLINE, hand_in, mark, person, result
+from tests.support.made_up import OUTLINE, REFUSED, hand_in, mark, person, result
 from tests.support.notebooks import zipped
 
 MARKUP = "<script>alert(1)</script>"
@@ -246,6 +246,26 @@ def test_another_maximum_stops_it_unless_it_scales(graded):
         with pytest.raises(FairlabError, match="--scale"):
             graded.export(folder / sheet, *options)
         assert cell in graded.export(folder / sheet, *options, "--scale")[0]
+
+
+def test_a_total_kept_from_another_maximum_is_not_scaled(graded):
+    graded.take(CANVAS)
+    fewer = OUTLINE.questions | {"gap": replace(OUTLINE.questions["gap"], points=1)}
+    set_outline(graded.record, replace(OUTLINE, questions=fewer))
+    keep_earlier_points(graded.record)
+    sheet = "Student,ID,Section,mini (1)\n    Points Possible,,,{}\nAnn Lee,101,A,\n"
+    with pytest.raises(FairlabError, match="--never-lower"):
+        graded.export(sheet.format(15), "--scale")
+    assert graded.last_cells(sheet.format(graded.record.outline.maximum))[-1] == "10.5"
+
+
+def test_a_student_and_staff_read_why_a_resubmission_was_refused(graded):
+    ann = person("Ann Lee", "1")
+    mark(graded.record, hand_in(graded.record, ann), 1)
+    hand_in(graded.record, ann, REFUSED)
+    graded.feedback()
+    cause = "It is a PDF."
+    assert cause in graded.page("Ann_Lee_1") and cause in graded.run("show", "1")
 
 
 def test_another_classs_sheet_is_refused(graded):
