@@ -1567,14 +1567,16 @@ if grader.ready(
 # Each was trained against one kind of adversary, `"dp"`, `"eopp"` or `"eo"`, or against `"none"`. Any of
 # these may occur several times, or not at all. An adversary never closes a gap exactly, so count a gap
 # as closed if its size on the test split is at most 0.04. Every adversary met its criterion in that
-# sense, and no model meets by luck a criterion that its adversary's does not imply.
+# sense. No model meets any other of the three criteria, except that equalized odds always includes equal
+# opportunity. A model with no adversary meets none.
 #
 # **The vectors.** `delivery.vectors` has a row for each of `delivery.words`. They began as real vectors,
 # cut to 50 dimensions and scaled to unit length. You do not have those, and their coordinates are not
 # those of `embedding`. The contractor meant to do this:
 #
 # 1. Find a bias subspace with **two** directions from all the pairs in `delivery.equality_sets`. Each of
-#    these pairs is in the order (female, male). The subspace was found rightly, but was lost with the logs.
+#    these pairs is in the order (female, male). In every pair, male minus female pointed the same way along
+#    the first direction. The subspace was found rightly, but was lost with the logs.
 # 2. Apply hard debiasing, with those equality sets and `delivery.specific_words`. Both lists are right.
 #
 # At most one of these slips happened in the second step. It touched only some words, fewer than a third
@@ -1610,6 +1612,13 @@ if grader.ready(
 #
 # Your own estimate of the subspace may be at fault. Which vectors did it come from, and can you trust
 # all of them?
+#
+# </details>
+#
+# <details><summary>Hint: if you cannot tell which direction was the first</summary>
+#
+# Equalizing moved the pairs, so their first direction now need not be the contractor's. The plane of the two
+# is still the same. What would words that had all lost one direction of that plane have in common?
 #
 # </details>
 #
