@@ -532,8 +532,13 @@ if grader.ready("covariance_penalty"):
 # %% [markdown] question="growing_gap"
 # ### Read the gaps
 #
-# In the figure above, which gap is further from 0 at strength 300 than with no penalty? Answer
-# `"approval"`, `"TPR"`, `"FPR"` or `"PPV"`, or `"none"` if the penalty narrows all four.
+# In the figure above, one of the four gaps is further from 0 at strength 300 than with no penalty. Find it.
+# About how far from 0 does it end?
+#
+# - `"a"`: 0.12
+# - `"b"`: 0.22
+# - `"c"`: 0.32
+# - `"d"`: 0.42
 
 # %% value="growing_gap"
 growing_gap = ...
@@ -1211,13 +1216,15 @@ grader.reveal(
 # %% [markdown] question="most_misled"
 # ### Read the rings
 #
-# Of these five methods, whose approval gap do the biased labels widen most?
+# Find these five methods in the figure: "massaging, aware", "representation", "adversary, odds",
+# "calibration" and "reduction, parity". For how many of them do the biased labels widen the approval gap
+# by more than 0.15?
 #
-# - `"a"`: massaging, aware
-# - `"b"`: representation
-# - `"c"`: adversary, odds
-# - `"d"`: calibration
-# - `"e"`: reduction, parity
+# - `"a"`: none
+# - `"b"`: one
+# - `"c"`: two
+# - `"d"`: three
+# - `"e"`: four or five
 
 # %% value="most_misled"
 most_misled = ...
@@ -1331,7 +1338,8 @@ grader.reveal(
 #
 # Where nothing is wrong, people with the same features have the same chance to repay, whatever their
 # group, and a logistic regression describes that chance well. Even then the data are untidy: clerks
-# get about 2% of all labels wrong, and many people may really share one value of a feature.
+# get about 2% of all labels wrong. And every lender has **heaps**: in some features, a large part of group 1
+# and a few of group 0 share one low value. A heap is no fault if that is those people's real value.
 
 # %% [markdown] question="findings"
 # ### What is wrong with this lender?
@@ -1341,9 +1349,9 @@ grader.reveal(
 # | `cause` | What happened | `feature` | `size` |
 # |---|---|---|---|
 # | `"labels"` | Many of group 1's repayers were recorded as defaulting, but only on one side of a feature: either below 0, or from 0 up | That feature | Of the audit's real repayers in group 1 on that side, the share with label 0 |
-# | `"placeholder"` | Where a feature was unknown, the lender wrote one fixed value. It says nothing about the person | That feature | The share of group 1's records with that value |
+# | `"placeholder"` | Where a feature was unknown, the lender wrote one fixed value. It makes a heap too, but says nothing about the person, whose real value may be high or low | That feature | The share of group 1's records with that value |
 # | `"meaning"` | A feature is recorded rightly, but says less about repaying in group 1 | That feature | $1 - b_1 / b_0$, where $b_g$ is its coefficient in a logistic regression on all five features, fitted to group $g$'s records |
-# | `"sampling"` | Of group 1's borrowers with label 1, a random share never got into the records | `None` | That share |
+# | `"sampling"` | Of group 1's borrowers with the recorded label 1, a random share never got into the records | `None` | That share: the lost ones, out of the lost and the kept together |
 # | `"none"` | Nothing: the whole gap is real | `None` | 0 |
 #
 # A fault is never slight: a placeholder's size is at least 0.1, and any other's at least 0.2. But one
@@ -1363,9 +1371,16 @@ grader.reveal(
 #
 # <details><summary>Hint 2: is it luck?</summary>
 #
-# Draw the rows again with `lender.records.sample(frac=1, replace=True)`, and repeat your measurement a
-# few dozen times. That is part 5's bootstrap. If two causes both seem to fit, look for the people about
-# whom they disagree.
+# `fit_logistic` gives no standard errors. Draw the rows again with
+# `lender.records.sample(frac=1, replace=True)`, and repeat your measurement a few dozen times. That is
+# part 5's bootstrap. If two causes both seem to fit, look for the people about whom they disagree.
+#
+# </details>
+#
+# <details><summary>Hint 3: counting rows that are not there</summary>
+#
+# Imagine 100 borrowers, of whom 60 have label 1, and lose half of those 60. The share with label 1 does
+# not halve. Which ratio does? And where could you see what it was before the loss?
 #
 # </details>
 

@@ -1,6 +1,6 @@
 """The investigation: lenders whose records have one planted fault, or none.
 
-Every lender has a real gap, two heaps of equal values and a few slips in its labels, so none of
+Every lender has a real gap, three heaps of equal values and a few slips in its labels, so none of
 those tells the cause. Only the way in which outcomes follow the features does.
 """
 
@@ -89,12 +89,12 @@ class Lender:
 
 def draw_lender(rng: Generator) -> Lender:
     cause = str(rng.choice(list(CAUSE_SHARES), p=list(CAUSE_SHARES.values())))
-    heaped = rng.choice(FEATURES, 2, replace=False).tolist()
+    heaped = rng.choice(FEATURES, 3, replace=False).tolist()
     suspects = heaped if cause == "placeholder" else FEATURES
     return Lender(
         group_1_share=rng.uniform(0.38, 0.58),
         coefficients=rng.uniform(0.9, 1.3, len(FEATURES)),
-        intercept=rng.uniform(1.2, 1.8),
+        intercept=rng.uniform(1.7, 2.3),
         # The real gap varies widely, so that a low base rate does not prove a fault.
         shortfalls=rng.uniform(0.05, 0.25, len(FEATURES)) + rng.uniform(0, 0.25),
         heaps={
@@ -147,7 +147,7 @@ def _sentence(lender: Lender, size: float) -> str:
     if lender.cause == "placeholder":
         return (
             f"For {size:.0%} of group 1, {feature} was unknown and was recorded as "
-            f"{lender.heaps[str(feature)].value:g}; the other feature's heap is real. The remedy "
+            f"{lender.heaps[str(feature)].value:g}; the other two heaps are real. The remedy "
             "that fits is to treat that value as missing, as with a column that flags it."
         )
     if lender.cause == "meaning":
@@ -163,7 +163,7 @@ def _sentence(lender: Lender, size: float) -> str:
             "; `reweigh` goes further, and erases the real gap too."
         )
     return (
-        "Nothing was planted: the gap in the records is real, and so are both heaps. The records "
+        "Nothing was planted: the gap in the records is real, and so are the heaps. The records "
         "need no remedy, and whether to narrow the gap, as with thresholds, is a choice of policy."
     )
 

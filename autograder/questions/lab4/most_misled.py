@@ -1,14 +1,14 @@
-"""Which method biased labels mislead most."""
+"""How many of five methods biased labels mislead badly."""
 
 from autograder.units import Choice, Value
 
 question = Value(
     "most_misled",
     Choice(["a", "b", "c", "d", "e"]),
-    answer="d",
+    answer="b",
     points=2,
     explanation=(
-        "Calibration fits each group's scores to its recorded labels, "
-        "so it copies their bias into group 1's scores."
+        "Only calibration's gap widens so much. It fits each group's scores to its recorded "
+        "labels, so it copies their bias into group 1's scores."
     ),
 )

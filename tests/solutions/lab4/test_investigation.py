@@ -89,9 +89,9 @@ def test_other_estimates_of_a_size_are_within_the_tolerance(lenders):
     assert np.sqrt(np.mean(np.square(errors))) < WITHIN / 2
 
 
-def test_every_lender_has_two_heaps_some_slips_and_a_real_gap(lenders):
+def test_every_lender_has_three_heaps_some_slips_and_a_real_gap(lenders):
     for lender, _ in lenders:
-        assert len(heaps(lender.records)) == 2
+        assert len(heaps(lender.records)) == 3
         first, second = (of_group(lender.audit, group) for group in (0, 1))
         assert 0 < np.mean(first["label"] != first["repaid"]) < 0.05
         assert first["repaid"].mean() > second["repaid"].mean() + 0.05

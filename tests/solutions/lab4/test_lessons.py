@@ -125,10 +125,13 @@ def test_under_the_penalty_the_groups_meet_high_and_group_0s_repayers_lose(lab):
     assert after["TPR, group 0"] < before["TPR, group 0"] - 0.02
 
 
-def test_the_penalty_widens_only_the_gap_that_its_choice_names(lab):
+def test_the_penalty_widens_only_the_ppv_gap_and_as_far_as_its_choice_says(lab):
     growth = lab.parity_sweep.loc[300, GAPS].abs() - lab.parity_sweep.loc[0, GAPS].abs()
     assert growth.abs().min() > CLOSED
-    assert list(growth.index[growth > 0]) == [f"{growing_gap.question.answer} gap"]
+    assert list(growth.index[growth > 0]) == ["PPV gap"]
+    options = {"a": 0.12, "b": 0.22, "c": 0.32, "d": 0.42}
+    end = lab.parity_sweep.loc[300, "PPV gap"]
+    assert end == pytest.approx(options[growing_gap.question.answer], abs=0.03)
 
 
 def test_the_parity_thresholds_move_as_their_choice_says(lab):
@@ -137,11 +140,12 @@ def test_the_parity_thresholds_move_as_their_choice_says(lab):
     assert moves == pytest.approx(options[threshold_moves.question.answer], abs=0.03)
 
 
-def test_biased_labels_mislead_most_the_method_that_their_choice_names(lab):
+def test_biased_labels_mislead_as_many_methods_as_their_choice_says(lab):
     rows = ["massaging, aware", "representation", "adversary, odds", "calibration"]
-    growth = lab.growth[[*rows, "reduction, parity"]].set_axis(list("abcde"))
-    answer = most_misled.question.answer
-    assert growth[answer] > growth.drop(answer).max() + 0.1
+    growth = lab.growth[[*rows, "reduction, parity"]]
+    assert (growth - 0.15).abs().min() > 0.05
+    assert most_misled.question.answer == "abcdee"[(growth > 0.15).sum()]
+    assert growth.idxmax() == "calibration"
 
 
 def test_where_the_groups_meet_under_the_penalty_depends_on_the_threshold(lab):
