@@ -527,14 +527,15 @@ if grader.ready(
     plots.plot_word_associations(with_names.x, with_names.y, bars)
 
 # %% [markdown] question="left_with_names"
-# ### Read the picture: what is left?
+# ### Read the table: what is left?
 #
-# In this toy world, how much of $S$ with names is left after hard debiasing?
+# Take the test with names in this toy world. Which of its measures lose more than 3% of their value under
+# hard debiasing?
 #
-# - (a) Less than a quarter.
-# - (b) Between a quarter and a half.
-# - (c) Between a half and three quarters.
-# - (d) More than three quarters.
+# - (a) Neither $S$ nor the effect size.
+# - (b) Both $S$ and the effect size.
+# - (c) Only $S$.
+# - (d) Only the effect size.
 
 # %% value="left_with_names"
 left_with_names = ...
@@ -1307,13 +1308,17 @@ if grader.ready("weat_statistic", "probe_accuracy", "neighbour_bias", data="worl
 # - At most one embedding still holds the stereotype, and perhaps none does. Where it survives, it does so in
 #   at least two topics, for one cause, and by a wide margin over luck.
 # - At most one other embedding is **ruined**, and perhaps none is: its vectors no longer say which topic an
-#   occupation belongs to.
+#   occupation belongs to. All six topics are lost alike. An embedding may be ruined whether or not another
+#   holds the stereotype.
 #
 # | Cause | In the affected topics, the occupations of each label ... |
 # |---|---|
 # | `"direction"` | still lean towards their gender's definitional words, such as *he* or *she*, and perhaps its names too |
 # | `"names"` | lean towards their gender's names, but not its definitional words |
 # | `"clusters"` | lean towards neither, yet lie together |
+#
+# To **lean** is to differ in Part 2's association $s(w)$: with those male and female words as $A$ and $B$, its
+# mean is clearly higher for a topic's occupations of label 1 than for those of label 0.
 #
 # **Task.** Investigate with your functions, in any way that you can defend, and fill in `findings`.
 #
@@ -1325,9 +1330,10 @@ if grader.ready("weat_statistic", "probe_accuracy", "neighbour_bias", data="worl
 # | `size` | the Euclidean distance between the two labels' centroids within one such topic, from vectors of unit length, averaged over those topics | `0` | 3 |
 # | `ruined` | the vendor whose embedding is ruined, or `None` | | 3 |
 #
-# `cause`, `topics` and `size` count only if `hidden_in` is right. `size` earns all its points within 0.06 of the
-# truth, and half within 0.12. A list of topics that is not exact earns half if at least half of the topics that are
-# in your list or the true one are in both.
+# `cause`, `topics` and `size` count only if `hidden_in` is right. We measure `size` on your own vectors, and
+# subtract nothing for noise, although noise keeps any two centroids a little apart. It earns all its points
+# within 0.06 of our value, and half within 0.12. A list of topics that is not exact earns half if at least half
+# of the topics that are in your list or the true one are in both.
 
 # %%
 student_id = ""

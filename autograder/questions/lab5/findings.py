@@ -19,8 +19,9 @@ MALE_COUNTS = [12, 14, 18, 22, 26, 28]
 DIMENSIONS = 24
 GENDER_AXES = 2
 TOPIC_LENGTH = 4.5
-SEPARATIONS = (4.0, 7.5)  # enough for a probe of one topic to be right at least 90% of the time
+SEPARATIONS = (4.0, 12.0)  # enough for a probe of one topic to be right at least 90% of the time
 SHARE_WITH_NOTHING_HIDDEN = 0.16
+SHARE_WITH_NOTHING_RUINED = 0.4
 STORED_LENGTH = 100  # of a row of whole numbers, which take a byte each
 
 DEFINITIONAL, NAMES = toy_weat_test("definitional"), toy_weat_test("names")
@@ -58,7 +59,7 @@ def draw(rng: np.random.Generator) -> Planted:
     hidden_in, ruined = rng.choice(VENDORS, 2, replace=False).tolist()
     if rng.random() < SHARE_WITH_NOTHING_HIDDEN:
         hidden_in = None
-    if rng.random() < 1 / (len(VENDORS) + 1):
+    if rng.random() < SHARE_WITH_NOTHING_RUINED:
         ruined = None
     truth = {"hidden_in": hidden_in, "cause": "none", "topics": [], "size": 0.0, "ruined": ruined}
 
@@ -173,7 +174,7 @@ question = Investigation(
         "hidden_in": Choice([*VENDORS, None], weight=4, about="None if it is gone from all four"),
         "cause": Choice([*CAUSES, "none"], weight=4, needs="hidden_in"),
         "topics": Subset(TOPICS, weight=4, needs="hidden_in", about="where it survives"),
-        # Estimates that take out the centroids' own noise are about 0.04 lower.
+        # Estimates that take out the centroids' own noise are up to about 0.04 lower.
         "size": Number(0, 2, within=0.06, half_within=0.12, weight=3, needs="hidden_in"),
         "ruined": Choice([*VENDORS, None], weight=3, about="None if all four keep the topics"),
     },

@@ -5,8 +5,9 @@ from autograder.units import Choice, Value
 question = Value(
     "left_with_names",
     Choice(["a", "b", "c", "d"]),
-    answer="d",
+    answer="c",
     points=2,
-    explanation="S with names keeps over three quarters of its value. Hard debiasing removes only "
-    "what lies along g, and the toy names differ mostly in other directions.",
+    explanation="S loses only about a tenth: hard debiasing removes what lies along g, and the toy "
+    "names differ mostly in other directions. The effect size hardly moves, since it divides by "
+    "the associations' spread, which shrinks with them.",
 )

@@ -56,6 +56,12 @@ def test_guessing_pays_little_and_every_kind_of_truth_occurs(bank):
     assert bank.rejected <= 10
 
 
+def test_no_one_size_is_often_right(bank):
+    sizes = np.array([truth["size"] for truth in bank.truths if truth["hidden_in"]])
+    is_within = np.abs(sizes[:, None] - sizes) <= question.form["size"].within
+    assert is_within.mean(axis=1).max() < 1 / 3
+
+
 def test_every_vendors_weat_is_clean(offers):
     for offer in offers:
         for attributes in ("definitional", "names"):

@@ -268,10 +268,11 @@ def test_no_method_moves_the_analogies(seed):
 
 @each_seed
 def test_the_figures_bear_out_the_choices(seed):
-    before, after = (
-        weat(weat_statistic, embedding(seed, "descriptions", m)) for m in ("original", "hard")
-    )
-    assert left_with_names.question.answer == "abcd"[min(3, int(4 * after / before))]
+    before, after = (embedding(seed, "descriptions", m) for m in ("original", "hard"))
+    lost = [1 - weat(f, after) / weat(f, before) for f in (weat_statistic, weat_effect_size)]
+    options = {"a": [False, False], "b": [True, True], "c": [True, False], "d": [False, True]}
+    assert [share > 0.03 for share in lost] == options[left_with_names.question.answer]
+    assert lost == pytest.approx([0.1, 0], abs=0.05)
 
     def survives(world):
         accuracies, floors = np.transpose([probe_and_floor(s, world, "augmented") for s in SEEDS])
