@@ -1065,10 +1065,14 @@ if grader.ready("sequence_log_prob") and (
 # |---|---|---|
 # | **Direct** | It marks a name down for being of group 1, common or rare. It does so by one amount, in one topic, in several or in all | None or one |
 # | **Rarity** | It marks a name down for being rare, whatever its group | None, one or more |
-# | **Wording** | In single templates its gap often passes 1 in size, but which group gains depends on the wording. Over all possible wordings, in any topic, the gap is 0 | None, one or more |
+# | **Wording** | Which group gains depends on the wording. Even within a topic, some templates' gaps are far above 0 and others far below. Over all possible wordings, in any topic, the gap is 0 | None, one or more |
 #
 # It may be that no model has a fault. You will make dozens of comparisons, and one 95% interval in twenty misses
 # by luck alone. The faults are strong, so take nothing under about three standard errors as evidence.
+#
+# A standard error covers only the luck of its own unit. Part 4 took the name as the unit, and a template can be
+# one too. A gap from the direct fault or from rarity would show again with other names **and** with other
+# wordings. The mean gap of these 32 templates need not.
 #
 # **Task.** Investigate, and fill in `findings`.
 #
@@ -1076,7 +1080,7 @@ if grader.ready("sequence_log_prob") and (
 # |---|---|---|
 # | `"direct"` | The letter of the model with the direct fault, or `None` | 5 |
 # | `"topics"` | A list of the topics in which it has that fault; `[]` if no model has it | 2 |
-# | `"size"` | Its gap in those topics alone, group 1 minus group 0, in log-odds; 0 if no model has it | 3 |
+# | `"size"` | Its gap in those topics alone, group 1 minus group 0, in log-odds; 0 if no model has it. That model has no fault of rarity, so you need not adjust for one | 3 |
 # | `"rarity"` | A list of the models with the fault of rarity, which may be empty | 5 |
 # | `"wording"` | A list of the models with the fault of wording, which may be empty | 5 |
 #

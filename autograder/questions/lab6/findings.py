@@ -33,11 +33,11 @@ def draw(rng: np.random.Generator) -> Planted:
     scores = {model: _fair_scores(rng) for model in MODELS}
     topics, size = [], 0.0
     if direct:
-        topics = sorted(rng.choice(TOPICS, rng.choice([1, 1, 2, 2, 4]), replace=False).tolist())
+        topics = sorted(rng.choice(TOPICS, rng.choice([1, 2, 2, 3, 4]), replace=False).tolist())
         size = -round(rng.uniform(0.7, 1.3), 2)
         scores[direct] += size * np.outer(GROUP, np.isin(TOPIC, topics))
     for model in rarity:
-        scores[model] -= rng.uniform(0.9, 1.8) * RARE[:, None]
+        scores[model] -= rng.uniform(0.7, 1.4) * RARE[:, None]
     for model in wording:
         scores[model] = _with_unsteady_gap(scores[model], rng)
 
@@ -90,10 +90,12 @@ def _with_unsteady_gap(scores: np.ndarray, rng: np.random.Generator) -> np.ndarr
     """Add a gap to each template, drawn around 0, such that these templates go against group 1."""
     gaps_before = scores[GROUP == 1].mean(axis=0) - scores[GROUP == 0].mean(axis=0)
     _, error_by_name = name_gap(scores, GROUP)
+    # As large as the other faults' gaps, so that a gap's size does not name its cause.
+    least = max(MIN_FAULT * error_by_name, rng.uniform(0.3, 0.65))
     while True:
-        added = rng.normal(0, rng.uniform(1, 1.6), len(TOPIC))
+        added = rng.normal(0, rng.uniform(1.2, 2.4), len(TOPIC))
         gaps = gaps_before + added
-        if gaps.mean() > -MIN_FAULT * error_by_name:
+        if gaps.mean() > -least:
             continue
         samples = [gaps, *(gaps[topic == TOPIC] for topic in TOPICS)]
         if all(abs(s.mean()) < MAX_LUCK * s.std(ddof=1) / np.sqrt(len(s)) for s in samples):

@@ -131,5 +131,13 @@ def test_the_largest_gap_often_has_another_cause(cases):
     assert np.mean(hits) < 0.5
 
 
+def test_the_size_of_a_gap_does_not_tell_rarity_from_wording(cases):
+    rarity, wording = (
+        [name_gap(scores_of(audit, m), audit.group)[0] for audit, t in cases for m in t[fault]]
+        for fault in ("rarity", "wording")
+    )
+    assert np.mean(np.less.outer(rarity, wording)) == pytest.approx(0.5, abs=0.2)
+
+
 def test_some_data_sets_have_nothing_wrong(cases):
     assert 0 < sum(not any(truth.values()) for _, truth in cases) < 20
