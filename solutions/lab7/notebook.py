@@ -815,12 +815,14 @@ if grader.ready("fair_inputs", "group_exposure", "rerank"):
 # score, and on an officer's impression that is unrelated to anything else. Belonging to a subgroup, it
 # says, affects none of these. `lender.weights` is that claim as a matrix $W$ like part 3's, over four
 # variables: membership of any subgroup (0 or 1), income, savings and score. You can trust its effects of
-# income and savings. Its first row, all zeros, is what you are here to check.
+# income and savings. Its first row, all zeros, is what you are here to check. $W$ has no intercepts, so
+# the noises that it implies do not average 0, even for people who are treated fairly.
 #
 # **What may be wrong.** At most one subgroup was singled out. It fixes two or three attributes, holds
-# over 5% of the applicants, and all its members were treated alike. Since each attribute is level, other
-# subgroups then gain, and some lose, though by less than half as much: do not report those. The harm has
-# one or two of the causes below, and each of them lowers the subgroup's approval rate by about 0.1 or more.
+# over 5% of the applicants (5% of a half is 200 rows), and all its members were treated alike. Since each
+# attribute is level, other subgroups then gain, and some lose, though by less than half as much: do not
+# report those. The harm has one or two of the causes below, and each of them lowers the subgroup's
+# approval rate by about 0.1 or more.
 #
 # | Cause | Members have |
 # |---|---|
@@ -829,7 +831,10 @@ if grader.ready("fair_inputs", "group_exposure", "rerank"):
 # | `"score"` | Lower scores than others with the same income and savings |
 # | `"decision"` | Fewer approvals than others with the same score |
 #
-# **Task.** Investigate with the functions that you have written, and state your findings.
+# The decision is not in $W$, and none of your functions tests it. That comparison is yours to design, and
+# scores within a few points of each other may count as the same.
+#
+# **Task.** Investigate, with the functions that you have written where they help, and state your findings.
 #
 # | Finding | What to state | Points | For half of them |
 # |---|---|---|---|
@@ -840,7 +845,9 @@ if grader.ready("fair_inputs", "group_exposure", "rerank"):
 #
 # The regulator proposes a **repair**: set aside the lender's decisions on the subgroup, and approve its
 # members from the top score down, at the approval rate of all applicants. State the subgroup's $\Delta$
-# under the repair minus its $\Delta$ under the actual decisions, with $G = 75$ and $L = 150$.
+# under the repair minus its $\Delta$ under the actual decisions, with $G = 75$ and $L = 150$. Here
+# $\Delta$ is a mean over all the members, approved or not: each is like one of part 1's bins, with an
+# equal share and their own `repay`. Members with the same score may be approved in any order.
 #
 # `gap` and `repair` count only if `subgroup` is exactly right. We compute them on all 8,000 rows, and the
 # tolerances allow for using the held-out half alone. If nobody was singled out, state `[]`, `[]`, 0 and 0.

@@ -66,7 +66,7 @@ def draw(rng: np.random.Generator) -> Planted:
     )
     chance = 0.5 - rng.uniform(0.2, 0.35) * _level_losses(subgroup, meets)
     shift = ndtri(chance) * np.linalg.norm(NOISE * TOTAL_EFFECTS[:, -1])
-    steps = np.sort(rng.choice(4, rng.integers(1, 3), replace=False))
+    steps = _draw_steps(rng)
     parts = rng.uniform(0.45, 0.55, len(steps))
     noise[:, steps] += np.outer(shift, parts / parts.sum() / TOTAL_EFFECTS[steps, -1])
     people = _with_records(people, noise)
@@ -81,6 +81,17 @@ def draw(rng: np.random.Generator) -> Planted:
         f"everyone's, because {', and '.join(CAUSES[cause] for cause in causes)}. Approving it at "
         f"everyone's rate would change its mean score by {repair:+.1f} points. {_remedy(causes)}",
     )
+
+
+def _draw_steps(rng: np.random.Generator) -> list[int]:
+    """Return the places in CAUSES of one or two causes.
+
+    A cause in the finances seldom comes with one of the lender's: the repair's effects then
+    cancel, and a guess of 0 would be right.
+    """
+    sets = [list(steps) for size in (1, 2) for steps in combinations(range(len(CAUSES)), size)]
+    weights = np.array([1 if steps[0] < 2 <= steps[-1] else 5 / len(steps) for steps in sets])
+    return sets[rng.choice(len(sets), p=weights / weights.sum())]
 
 
 @cache

@@ -126,6 +126,11 @@ def test_the_repair_helps_unless_the_harm_is_in_the_finances(lenders):
     assert max(effects("income", "savings")) < 0 < min(effects("score", "decision"))
 
 
+def test_guessing_that_the_repair_does_nothing_seldom_pays(lenders):
+    effects = [lender.truth["repair"] for lender in lenders if lender.truth["subgroup"]]
+    assert np.mean(np.abs(effects) <= question.form["repair"].within) < 0.2
+
+
 def test_an_innocent_lender_has_a_low_subgroup_that_does_not_hold_up(lenders):
     found, checked = [], []
     for lender in (each for each in lenders if not each.truth["subgroup"]):
