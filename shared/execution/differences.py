@@ -22,7 +22,9 @@ def may_differ(program: Program, trace: Trace, answer: str, lacked: Iterable[str
     Neither can matter to an answer that stands alone. `lacked` are the names in its errors.
     """
     failed = [step for step, result in trace.items() if result.failed]
-    named = set(lacked).union(*(statement.mentions for statement in program.own))
+    # A quoted word, such as the choice "a", names a variable only to code that runs text.
+    runs_text = any(statement.runs_text for statement in program.own)
+    named = set(lacked).union(*(s.mentions if runs_text else s.reads for s in program.own))
     if not failed and named.isdisjoint(program.provided_names):
         return False
     return not _stands_alone(program, trace, answer)

@@ -49,7 +49,7 @@ def match_cells(cells: Sequence[Cell], handout: Handout) -> list[MatchedCell]:
     version = handout.version_of(cells)
     cells = split_merged(cells, version)
     matched = match_to_version(cells, version)
-    if released.lacks_tags(version):
+    if released.lacks_tags(cells, version):
         cells = released.with_tags(cells, [each.original for each in matched], version)
         matched = match_to_version(cells, version)
     return matched

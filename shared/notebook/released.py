@@ -49,9 +49,14 @@ def version_in(manifest: Json) -> NotebookVersion:
     return NotebookVersion("", cells)
 
 
-def lacks_tags(version: NotebookVersion) -> bool:
-    """Return True if notebooks of this version need `with_tags`."""
-    return not version.stamp
+def lacks_tags(cells: Sequence[Cell], version: NotebookVersion) -> bool:
+    """Return True if a notebook needs `with_tags`.
+
+    We have no released stub of a course's own unit, so such a notebook is known by its cells.
+    """
+    sources = [cell.source for cell in cells]
+    is_tagged = tags.stamps_in(sources) or any(map(tags.ANSWER_TAG.search, sources))
+    return not (version.stamp and is_tagged)
 
 
 def with_tags(

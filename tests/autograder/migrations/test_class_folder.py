@@ -143,6 +143,9 @@ def test_a_regrade_of_the_first_releases_folder_keeps_its_marks(first, built, ki
     for name, row in by("name", out).items():
         assert [row[column] for column in columns] == [before[name][column] for column in columns]
     if kind == "folder":
+        with open_record(out) as record:
+            answer = content_of(record, grade(record, "007").answers[WRITTEN])
+        assert answer.text == "It shows no cause."
         assert [(row["student_id"], row["total"]) for row in rows(out)] == [
             ("007", "10"),
             ("", "1"),

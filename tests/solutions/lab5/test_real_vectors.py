@@ -14,7 +14,8 @@ from tests.solutions.cells import run_cells, write_assets
 
 pytestmark = pytest.mark.slow
 # These cells train toy vectors or read them, and test_lessons.py checks what they show.
-TOY_CELLS = ["prepared", "false_alarms", "augment_corpus(", "substitute_corpus("]
+TOY_CELLS = ["prepared", "load_repeats(", "false_alarms", "augment_corpus(", "substitute_corpus("]
+INVESTIGATION = ["offers"]  # test_investigation.py has it
 
 
 def some_vectors(words):
@@ -23,7 +24,7 @@ def some_vectors(words):
 
 def run_on(vectors, folder):
     data = write_assets({"real.npz": real_file(vectors)}, folder)
-    return run_cells("lab5", "## Part 1", data=data, skip=TOY_CELLS)
+    return run_cells("lab5", "## Part 1", data=data, skip=TOY_CELLS + INVESTIGATION)
 
 
 @pytest.fixture(scope="module")
