@@ -35,6 +35,8 @@ _ENVIRONMENT = {
     "MPLBACKEND": "agg",
     "USER": "student",  # libraries ask for a name, and the user id has none
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # glibc then hands large arrays back when they are freed, which keeps a full run small.
+    "MALLOC_MMAP_THRESHOLD_": str(2**21),
 }
 
 
