@@ -1,6 +1,7 @@
 """A class of HW3 uploads: `fairlab grade-class` beside `otter run` on the same cores.
 
-No two uploads have the same text for any function, and each has one wrong answer.
+No two uploads have the same text for any function, and each has one wrong answer. Its findings are
+typed in, or with --computed worked out by the reference investigation, which then runs when graded.
 """
 
 import argparse
@@ -14,15 +15,21 @@ import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from autograder.audit.mutants import Mutant, mutants
 from autograder.build.value_cells import SOLUTION_ID
 from autograder.course import BUNDLED
 from autograder.runner.grading import Grading
+from autograder.runner.truths import Truth, truth_for
 from autograder.units.source import UnitSource
 from benchmarks.commands import BIN, Cost, otter_run, run
 from benchmarks.measuring import report_targets
+from shared.feedback.datasets import FINDINGS
 from shared.feedback.suite import CASES_FOLDER
+from shared.feedback.value_form import Stated
 from shared.feedback.verdict import judge
 from shared.time_limit import TooSlow, time_limit
 
@@ -67,8 +74,11 @@ def in_own_words(code: str, student: int) -> str:
     return ast.unparse(tree)
 
 
-def make_class(folder: Path, size: int, wrong: dict[str, list[str]]) -> None:
+def make_class(
+    folder: Path, size: int, wrong: dict[str, list[str]], computes: bool = False
+) -> None:
     (uploads := folder / f"class-{size}").mkdir()
+    grading = Grading(folder / "tests")
     answers = UnitSource(BUNDLED, "hw3").answers
     for student in range(size):
         rng = random.Random(student)
@@ -76,6 +86,8 @@ def make_class(folder: Path, size: int, wrong: dict[str, list[str]]) -> None:
         solution = (folder / "dist/hw3/hw3-solution.ipynb").read_text()
         notebook = json.loads(solution.replace(f'\\"{SOLUTION_ID}\\"', f'\\"{student}\\"'))
         code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        if not computes:
+            _type_findings(code, truth_for(grading, FINDINGS, Stated(student_id=str(student))))
         for name in answers:
             cell = next(c for c in code if f"def {name}(" in "".join(c["source"]))
             text = "".join(cell["source"])
@@ -83,6 +95,17 @@ def make_class(folder: Path, size: int, wrong: dict[str, list[str]]) -> None:
             text += f"\n{rng.choice(wrong[name])}" if name == mistaken else ""
             cell["source"] = in_own_words(_last_definitions(text), student)
         (uploads / f"{student}.ipynb").write_text(json.dumps(notebook))
+
+
+def _type_findings(code: list[dict[str, Any]], truth: Truth | None) -> None:
+    """Put a student's right findings in place of the code that works them out."""
+    assert truth
+    stated = {key: np.asarray(part).tolist() for key, part in truth.value.items()}
+    for cell in code:
+        if cell["id"].startswith(f"answer-{FINDINGS}-"):
+            cell["source"] = f"{FINDINGS} = {dict(code=truth.code, **stated)!r}"
+        elif cell["id"].startswith(f"answer-{FINDINGS}_work-"):
+            cell["source"] = ""
 
 
 def _last_definitions(code: str) -> str:
@@ -179,6 +202,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--otter", type=int, default=CLASS, help="uploads to give to otter")
     parser.add_argument("--no-growth", action="store_true", help="leave out the class of 300")
+    parser.add_argument("--computed", action="store_true", help="uploads compute their findings")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -186,7 +210,7 @@ def main() -> int:
         run([BIN / "fairlab", "build", "hw3"], folder)
         wrong = wrong_answers(folder)
         for size in [CLASS] if options.no_growth else [CLASS, SMALL_CLASS, LARGE_CLASS]:
-            make_class(folder, size, wrong)
+            make_class(folder, size, wrong, options.computed)
         targets = speed(folder, options.otter) | ({} if options.no_growth else growth(folder))
     return report_targets(targets)
 

@@ -42,6 +42,7 @@ class JudgedTrial:
     exit_reason: ExitReason | None = None
     is_lent: bool = False  # it was given the reference's earlier answers
     found: Any = ()  # by the search for slips
+    reports: tuple[bytes, ...] = ()  # its results, as they were sent
 
     @property
     def passed(self) -> bool:
@@ -69,6 +70,7 @@ class Examination:
         self.full = Run(lambda answers: program.full_run, is_full=True)
         self.on_public: dict[str, JudgedTrial] = {}
         self.trace: Trace = {}  # of the quick run, from before any hidden case
+        self._public_trials: dict[str, list[JudgedTrial]] = {}
         self.was_cut_short = False  # by the clock, so on a quicker machine it might have passed
 
     def public(self, questions: list[str]) -> dict[str, JudgedTrial]:
@@ -87,7 +89,8 @@ class Examination:
             searches: list[Trial] = [
                 self._search(name) for name in questions if self.on_public[name].run is run
             ]
-            for search, done in self.runner.run(run, searches, limits, {})[0].items():
+            last_cell = self._last_cell(run, searches)
+            for search, done in self.runner.run(run, searches, limits, {}, last_cell)[0].items():
                 for result in done.results:
                     attempt = self.on_public[search.question]
                     self.on_public[search.question] = replace(attempt, found=result)
@@ -136,17 +139,19 @@ class Examination:
         def is_open(name: str) -> bool:
             return not any(each.passed or each.exit_reason in _TIMED_OUT for each in tried[name])
 
+        def is_worth_trying(name: str, run: Run) -> bool:
+            return is_open(name) and not self._made_no_difference(name, run, tried[name][0])
+
         attempt(self.quick, [(name, self._moment_of(name)) for name in names])
         later = [
             name
-            for name in filter(is_open, names)
-            if (first := tried[name][0]).errors
-            or differences.may_change_after(first.moment, self.program, first.trace, name)
+            for name in names
+            if is_worth_trying(name, self.quick) and self._may_change(name, tried[name][0])
         ]
         attempt(self.quick, [(name, AT_THE_END) for name in later])
         trace = self.trace | {s: r for each in tried.values() for s, r in each[-1].trace.items()}
         if audience == "public":
-            self.trace = trace
+            self.trace, self._public_trials = trace, tried
         lost = {name: differences.lost_definition(self.program, trace, name) for name in names}
         # What the quick run tried is an older definition, and the last one needs what is not here.
         lacking = differences.lacking_a_package(trace)
@@ -155,7 +160,10 @@ class Examination:
             name
             for name in names
             if name not in hopeless
-            and (lost[name] or (is_open(name) and self._may_differ(name, tried[name], trace)))
+            and (
+                lost[name]
+                or (is_worth_trying(name, self.full) and self._may_differ(name, tried[name], trace))
+            )
         ]
         # A full run is slow, so one serves both moments.
         attempt(self.full, [(n, when) for n in again for when in (self._moment_of(n), AT_THE_END)])
@@ -176,6 +184,37 @@ class Examination:
         cases = self.suite.read(f"{name}.public.json")
         return Search(name, self.on_public[name].moment, cases, self.suite.earlier(name))
 
+    def _made_no_difference(self, name: str, run: Run, first: JudgedTrial) -> bool:
+        """Return True if trying an answer again in `run` changed no result of its public cases.
+
+        They have a case of each hidden kind, so the hidden cases are then spared that run. An
+        error, or a wrong earlier answer, could have hidden a difference.
+        """
+        earliest, *others = self._public_trials.get(name) or [first]
+        again = [each for each in others if each.run is run]
+        if not again or first.errors or earliest.errors or self.failing_earlier(name):
+            return False
+        return all(each.reports == earliest.reports for each in again)
+
+    def _last_cell(self, run: Run, trials: list[Trial]) -> float:
+        """Return the cell after which `run` can stop, since the public run saw the rest.
+
+        The investigation stands below the answers, and its scratch work may take a while.
+        """
+        if run.is_full or not self.trace or not trials:
+            return AT_THE_END
+        names = {trial.question for trial in trials}
+        defining = [step.cell for step, done in self.trace.items() if names & set(done.defined)]
+        last = max([*defining, *(trial.moment for trial in trials)])
+        has_failures = any(done.failed for step, done in self.trace.items() if step.cell <= last)
+        return AT_THE_END if has_failures else last
+
+    def _may_change(self, name: str, first: JudgedTrial) -> bool:
+        trace = self.trace | first.trace
+        return bool(first.errors) or differences.may_change_after(
+            first.moment, self.program, trace, name
+        )
+
     def _may_differ(self, name: str, attempts: list[JudgedTrial], trace: Trace) -> bool:
         errors = "\n".join(outcome.detail for each in attempts for outcome in each.errors)
         # Python quotes a name that it lacks, however the name was looked up.
@@ -185,7 +224,8 @@ class Examination:
         self, run: Run, moments: list[tuple[str, float]], audience: str, lent: dict[str, str]
     ) -> list[tuple[str, JudgedTrial]]:
         trials = [Trial(name, when, _inputs(self.suite, name, audience)) for name, when in moments]
-        results, trace = self.runner.run(run, trials, self.limits, lent)
+        last_cell = self._last_cell(run, trials)
+        results, trace = self.runner.run(run, trials, self.limits, lent, last_cell)
         reasons = [each.exit_reason for each in results.values()]
         reasons += [each.exit_reason for each in trace.values()]
         self.was_cut_short |= ExitReason.CLOCK in reasons
@@ -194,7 +234,8 @@ class Examination:
             done = results.get(trial)
             verdict = _judged(self.suite, trial.question, audience, done) if done else None
             reason = done.exit_reason if done else None
-            each = JudgedTrial(run, trial.moment, trace, verdict, reason, bool(lent))
+            reports = done.reports if done else ()
+            each = JudgedTrial(run, trial.moment, trace, verdict, reason, bool(lent), (), reports)
             attempts.append((trial.question, each))
         return attempts
 

@@ -109,7 +109,12 @@ class Runner:
     budget: Budget
 
     def run(
-        self, run: Run, trials: list[Trial], limits: Mapping[str, Limits], lent: dict[str, str]
+        self,
+        run: Run,
+        trials: list[Trial],
+        limits: Mapping[str, Limits],
+        lent: dict[str, str],
+        last_cell: float = AT_THE_END,
     ) -> tuple[dict[Trial, TrialResult], Trace]:
         """Return the result of each trial whose answer the run defined, and of each step."""
         progress = _Progress(run, list(trials), limits, self.budget)
@@ -117,7 +122,7 @@ class Runner:
             memory = limits[progress.waiting[0].question].memory_mb
             batch = [t for t in progress.waiting if limits[t.question].memory_mb == memory]
             steps = run.steps_for([trial.question for trial in batch])
-            steps = tuple(step for step in steps if step not in run.left_out)
+            steps = tuple(s for s in steps if s not in run.left_out and s.cell <= last_cell)
             job = Job(self.setting, steps, batch, not run.is_full, lent)
             seconds = FULL_RUN_SECONDS + PROVIDED_SECONDS
             seconds += 2 * sum(int(limits[trial.question].seconds) + 1 for trial in batch)
