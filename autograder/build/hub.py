@@ -1,4 +1,9 @@
-"""Write units into a folder that is pushed to a git repository, for nbgitpuller to hand out."""
+"""Write units into a folder that is pushed to a git repository, for nbgitpuller to hand out.
+
+Each unit's .earlier-versions/ must be committed too: it lets an update tell the course's changes
+from the student's. Where the hub has another version of a library, the hand-in check tries to
+install the grader's for itself.
+"""
 
 import io
 import zipfile

@@ -1,4 +1,8 @@
-"""Write the stub notebook and the solution notebook, from one source."""
+"""Write the stub notebook and the solution notebook, from one source.
+
+The set-up cell states a digest of the questions and lessons, by which a notebook is told that it is
+out of date. Points, due times and policies are not in that digest.
+"""
 
 import ast
 import re

@@ -1,4 +1,7 @@
-"""The class's late policy, and the extensions and times that staff give to single students."""
+"""The class's late policy, and the extensions and times that staff give to single students.
+
+A lateness that staff type belongs to one attempt, and moves with the due time.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection

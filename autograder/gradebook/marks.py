@@ -1,4 +1,8 @@
-"""Written answers, and the marks that staff give them. A mark belongs to an answer's content."""
+"""Written answers, and the marks that staff give them. A mark belongs to an answer's content.
+
+A comment or a flag neither marks an answer nor changes who marked it. Ticking an item that earns
+points replaces a mark that was typed in gradebook.csv.
+"""
 
 import json
 import secrets

@@ -1,4 +1,7 @@
-"""Take what a roster or an LMS's sheet says: students, sections, groups, extensions and times."""
+"""Take what a roster or an LMS's sheet says: students, sections, groups, extensions and times.
+
+A later Moodle worksheet can withdraw the extensions of an earlier one.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence

@@ -1,4 +1,8 @@
-"""The points of code questions: the tests' share, and partial credit from staff."""
+"""The points of code questions: the tests' share, and partial credit from staff.
+
+A code question earns the most of what the tests gave, partial credit, and a score that
+--never-lower kept. Each is stored as a share, so it follows new points.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection

@@ -1,4 +1,8 @@
-"""Spend each student's slip days over the units of a term, in the order of their due times."""
+"""Spend each student's slip days over the units of a term, in the order of their due times.
+
+An unknown lateness in one unit holds that student's later late totals too, since it leaves their
+remaining days unknown.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

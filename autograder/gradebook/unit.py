@@ -1,4 +1,7 @@
-"""Give the record its unit, at the first run and after staff have changed the unit."""
+"""Give the record its unit, at the first run and after staff have changed the unit.
+
+--never-lower may come in the run that brings a change or in the next. It lifts no late penalty.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -2,6 +2,10 @@
 
 Two people are the same if they share an id that staff typed; else an email; else an id; else the
 words of their name. Evidence that fits two people matches neither.
+
+The ids must be of one kind: Canvas's ID 101 is not the SIS User ID 101. An id of unstated kind, or
+Moodle's, counts only if the names share a word or one has no name. A name does not count between
+people whose ids or emails differ.
 """
 
 import re

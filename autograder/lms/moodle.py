@@ -2,6 +2,9 @@
 
 A folder is named `Full Name_PARTICIPANT_assignsubmission_file`; with folders off, that starts each
 file's name. The download has no times: the worksheet does. Its course gradebook is read too.
+
+Moodle numbers participants anew for each assignment, and skips a grade that changed there after the
+worksheet was downloaded. So an import needs a fresh worksheet of the same assignment.
 """
 
 import re

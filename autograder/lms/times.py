@@ -1,4 +1,7 @@
-"""Times and lengths of time, as downloads, sheets and people write them."""
+"""Times and lengths of time, as downloads, sheets and people write them.
+
+A date such as 01/02/2027 is refused, since either number may be the month.
+"""
 
 import re
 from datetime import datetime, timedelta, timezone

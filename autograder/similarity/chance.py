@@ -1,4 +1,14 @@
-"""How unlikely it is that two students' answers match by chance. docs/similarity.md has the why."""
+"""How unlikely it is that two students' answers match by chance.
+
+Short right answers look alike by nature, so plain overlap would flag them. Instead:
+
+1. Each answer becomes sets of traits: its code's shapes, its phrases, and its wrong results.
+2. Two answers match if the cosine of their traits is at least their `Measure`'s floor.
+3. The chance of a match is the share of the class that comes nearly as close to either answer.
+   Imagined classmates make that work in a small class. They match less often the rarer the
+   shared traits are.
+4. The chances combine into odds, for a copier who takes one of `SHARES_COPIED` of the answers.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Finding the pairs of uploads that are alike enough to deserve a look."""
+"""Finding the pairs of uploads that are alike enough to deserve a look.
+
+An answer's traits leave out those of the stub and the prompt. Copies of a long model answer count
+as one classmate. Code and writing are weighed apart. Memory grows with the square of the class.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

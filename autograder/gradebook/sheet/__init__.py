@@ -1,6 +1,9 @@
 """gradebook.csv: fairlab writes it, and only `fairlab gradebook` reads it back into the record.
 
 A sheet that has unread edits is never written over, unless staff discard them.
+
+The sheet as it was before is kept as gradebook-previous.csv, and a discarded one as
+gradebook-discarded-TIME.csv.
 """
 
 import shlex

@@ -1,6 +1,9 @@
 """Finding what was typed in gradebook.csv and is not yet in the record. It changes nothing.
 
 A cell is an edit if it differs both from what its row's key says it showed and from the record.
+
+A row with no key goes by its name, id or email. Deleting a row or one of fairlab's columns changes
+nothing. The TA's own go only if they are deleted from the whole, current sheet.
 """
 
 from collections.abc import Iterator

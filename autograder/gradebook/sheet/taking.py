@@ -1,4 +1,8 @@
-"""Taking the edits of gradebook.csv into the record: all of them, or none."""
+"""Taking the edits of gradebook.csv into the record: all of them, or none.
+
+Clearing a written question's cell unmarks it. In a group, a number unlike the group's mark is that
+member's override. A cell that is out of range or ambiguous stops the reading.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Render the stub as a handout, and the solution with its outputs."""
+"""Render the stub as a handout, and the solution with its outputs.
+
+Hints, and the code of experiments, are folded. A printed page has the hints, and not that code.
+Formulas use the reader's own maths font.
+"""
 
 import re
 from collections.abc import Iterator
