@@ -1,4 +1,8 @@
-"""Measure one question's tests: wrong answers must lose points, and right ones must not."""
+"""Measure one question's tests: wrong answers must lose points, and right ones must not.
+
+A question with a band is tried on fewer seeds. The column Located, of up to eight mutants that
+would be told their cause, fails nothing.
+"""
 
 import warnings
 from contextlib import suppress

@@ -1,4 +1,9 @@
-"""Draw an investigation's data sets, and keep those that its reference solves."""
+"""Draw an investigation's data sets, and keep those that its reference solves.
+
+The reference may call earlier answers, but no demo. `draw` may read files of the course, but not
+what assets.py makes. Data sets must agree in parts, shapes and types, since a difference could give
+a truth away. The bank is cached until the seed changes, or the code that findings.py imports.
+"""
 
 import hashlib
 import json

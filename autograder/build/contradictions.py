@@ -1,4 +1,8 @@
-"""Stop the build of a unit that contradicts itself."""
+"""Stop the build of a unit that contradicts itself.
+
+It does so if the reference or a right answer fails a case, the stub passes one, or a known mistake
+passes all.
+"""
 
 import ast
 import re

@@ -1,4 +1,7 @@
-"""Draw the cases of a question's kinds: hidden ones from the term's seed, public ones from ours."""
+"""Draw the cases of a question's kinds: hidden ones from the term's seed, public ones from ours.
+
+A kind that ignores its `rng` gets no public case, and so stays hidden.
+"""
 
 import hashlib
 import json

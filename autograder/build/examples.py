@@ -1,4 +1,8 @@
-"""Run a unit's worked examples on the reference answers, and compare with what they show."""
+"""Run a unit's worked examples on the reference answers, and compare with what they show.
+
+Examples may be in prose or a docstring. Numbers are compared to the digits shown, and `...` stands
+for what is left out.
+"""
 
 import doctest
 import io

@@ -1,4 +1,7 @@
-"""Refuse a student zip that holds an answer, a model answer, a hidden input or the seed."""
+"""Refuse a student zip that holds an answer, a model answer, a hidden input or the seed.
+
+The minimum lengths below are in characters.
+"""
 
 import ast
 import json

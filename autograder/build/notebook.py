@@ -2,6 +2,11 @@
 
 The set-up cell states a digest of the questions and lessons, by which a notebook is told that it is
 out of date. Points, due times and policies are not in that digest.
+
+The build adds the instructions, the course's policy, a cell for each written answer and the
+hand-in. A question's heading gets its number and points, so prose should refer to questions by
+name: a course may leave some out. An answer may call earlier answers, the unit's demos, and private
+helpers of its module, which only the solution notebook shows.
 """
 
 import ast

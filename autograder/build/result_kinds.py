@@ -1,6 +1,9 @@
 """See from the reference what an answer's work is, where that is not a plain result.
 
 It may be a figure, printed lines, changed arguments, yielded items or an object's behaviour.
+
+A reference that draws and prints is judged by both. Printed lines are compared without the spaces
+at their ends, and a list passes for yielded items.
 """
 
 import copy

@@ -1,4 +1,9 @@
-"""Write the cells of a value question, for the stub and for the solution."""
+"""Write the cells of a value question, for the stub and for the solution.
+
+A value's cell gains a comment that states the form. Any other code in it is starter code, and
+stays. The value is read at the end of the notebook, so no provided cell may set it. An
+investigation also gets a paragraph on which id to type, a cell to work in, and the dict to fill in.
+"""
 
 from textwrap import wrap
 from typing import Any

@@ -1,4 +1,7 @@
-"""Grade many uploads on every core, and run only what has changed since their last results."""
+"""Grade many uploads on every core, and run only what has changed since their last results.
+
+A question is graded again when its cases, data, library or installed packages have changed.
+"""
 
 import multiprocessing
 import os

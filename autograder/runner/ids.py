@@ -1,4 +1,10 @@
-"""Compare the id that a student typed with those that are known for the uploader's group."""
+"""Compare the id that a student typed with those that are known for the uploader's group.
+
+Case, spaces and leading zeros do not count. Any member's id or email will do, and so will what
+precedes the email's `@`. The id of an upload without findings is not compared. Where nothing says
+who the uploader is, the findings are scored with a note, and the total stands. Gradescope grades
+one upload at a time, and so finds a shared id only where that id is not the uploader's.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""Tell whether an upload is from before a required question existed."""
+"""Tell whether an upload is from before a required question existed.
+
+Its total is held. Staff grade it with `--autograder` and the zip that was released with it, which
+also has the rubrics of the questions that it asked.
+"""
 
 from collections.abc import Sequence
 

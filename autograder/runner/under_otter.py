@@ -1,6 +1,8 @@
 """What the otter test files of an autograder zip call, inside otter's kernel.
 
 The cases, the comparison and the limits are the runner's. The confinement is not.
+
+Otter runs the notebook its own way, before any code of ours.
 """
 
 import tempfile

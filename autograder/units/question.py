@@ -1,4 +1,9 @@
-"""What an author writes to define a graded question."""
+"""What an author writes to define a graded question.
+
+Public cases go easiest first, and are small enough to work by hand. A band should be five standard
+deviations. Views and measures get arrays in place of tensors and lists of numbers, get pandas
+objects as they are, and must not need torch.
+"""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence

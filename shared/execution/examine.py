@@ -7,6 +7,10 @@ allows cells out of order.
 That is done in a *quick run*: the student's statements without the demos, where an error costs one
 statement. If an answer fails and the difference from Run All could be the cause, it is done again
 in a *full run*: every cell, exactly as a kernel runs it.
+
+A statement that lacked a name in the quick run is tried again at its end. The full run is spared
+for an answer that uses only functions, imports and constants, and reads no file. Where the end, or
+a full run, changes no result of the public cases, the hidden ones skip it.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""The student's own files: which go with the notebook, and how they are laid out for a run."""
+"""The student's own files: which go with the notebook, and how they are laid out for a run.
+
+Hidden files, and the student's `shared/` and `tests/`, are left out. The unit's large data files
+are read-only.
+"""
 
 import os
 import re

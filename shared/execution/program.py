@@ -1,4 +1,8 @@
-"""A notebook's code: which of it is the student's, and which belongs to each answer."""
+"""A notebook's code: which of it is the student's, and which belongs to each answer.
+
+A stub never replaces an answer. If the last definition needs a package that the grader lacks, no
+earlier one is graded in its place. An answer in a Markdown cell loses its question.
+"""
 
 import builtins
 import re

@@ -2,6 +2,8 @@
 
 A process that is lost in a step is started again without that step, and one that is lost in an
 answer is started again without that answer's trial. Nothing that a process reports is trusted.
+
+Once a run is past its total, or ten steps were left out, only definitions and brief statements run.
 """
 
 import json

@@ -1,4 +1,9 @@
-"""Grade an object, such as a fitted model, by what it does when it is used."""
+"""Grade an object, such as a fitted model, by what it does when it is used.
+
+Without steps, a model is judged by whichever of `predict`, `predict_proba` and `transform` the
+reference's has, on the case's first matrix that it takes. A method that gives the reference only
+None or the object itself is run but not compared.
+"""
 
 import copy
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""Find the first way in which a plain value differs from the expected one."""
+"""Find the first way in which a plain value differs from the expected one.
+
+A tuple, list, array or tensor of the same numbers is equal, but shapes must match. A dict's order
+is free. The default tolerance lets float32 pass, but never an integer's neighbour: lower `relative`
+for money, and `absolute` for p-values.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -3,6 +3,9 @@
 The question names a *referee*, a function of its checks.py that turns a result and the withheld
 truth into named figures. Each case withholds its `Terms`. They are stored as the case's expected
 value, so they stay with the grader, as every expected value does.
+
+A public case's truth is in the student zip, so the build adds no public case of the hidden kind.
+Every upload is measured on the same rows, where differences of a few thousandths are luck.
 """
 
 import math

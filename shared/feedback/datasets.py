@@ -1,6 +1,10 @@
 """Store an investigation's bank of data sets in one file, and pick a student's by their id.
 
 Each part is stacked over all data sets, so that none has a name or a size of its own.
+
+A part that is the same in all data sets is stored once, and a table's index is dropped. Students
+get numbers as float64 and int64, so a generator may store them in small types or round them. An id
+picks differently in each unit, so the students who share a data set differ too.
 """
 
 import hashlib

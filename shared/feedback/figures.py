@@ -1,4 +1,8 @@
-"""Give each case matplotlib figures of its own, and find the pictures that an answer made."""
+"""Give each case matplotlib figures of its own, and find the pictures that an answer made.
+
+A figure counts if it is returned, shown, saved or left open. As in a notebook, `plt.show()` ends a
+figure.
+"""
 
 import sys
 from collections.abc import Iterator

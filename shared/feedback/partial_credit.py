@@ -1,4 +1,8 @@
-"""Recognise right values that are packed wrongly, which keep most of a question's points."""
+"""Recognise right values that are packed wrongly, which keep most of a question's points.
+
+Parts may be reordered only where every result has that many. Labels on the wrong marks, or with a
+wrong number, are wrong values.
+"""
 
 from typing import Any
 

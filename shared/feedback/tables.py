@@ -1,4 +1,11 @@
-"""DataFrames and Series as plain data, which is compared by its labels."""
+"""DataFrames and Series as plain data, which is compared by its labels.
+
+Labels count unless the question lists a right answer that has none. Numbers are compared within the
+tolerance, and other cells exactly: NaN, None, NA and NaT are alike, and a date is not its text.
+Where the order of rows is free, rows numbered 0, 1, 2 are paired by their cells. Dtypes and the
+names of a Series or an index count only if a `call` returns them. A list or an array passes for a
+numbered Series, and a table for an array of its values.
+"""
 
 import math
 import numbers

@@ -1,6 +1,11 @@
 """Torch tensors in a case's arguments, and torch modules as answers.
 
 A case holds its tensors as arrays, so that only the process that calls an answer loads torch.
+
+If the reference starts with random weights, every answer's are set to the same fixed numbers,
+paired by shape and by order within a shape, and `.eval()` is called. A function that returns a
+module is treated alike, unless it is given data: it may have trained the module, so its docstring
+must state the seed.
 """
 
 import sys

@@ -1,4 +1,9 @@
-"""Choose, from the causes that hold for a wrong answer, those that its author reads."""
+"""Choose, from the causes that hold for a wrong answer, those that its author reads.
+
+A known mistake is told when the results equal its own on every case, and a description when it
+holds on every failed case and on enough values to rule out chance. A clue is told when no edit
+mends the code.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

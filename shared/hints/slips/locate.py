@@ -1,4 +1,10 @@
-"""Start the search for a slip, in a copy of the process where the student's function lives."""
+"""Start the search for a slip, in a copy of the process where the student's function lives.
+
+The copy keeps the search from hanging the notebook or changing its variables, and its time is not
+the question's own. Closures are not edited. An edit may make up for a slip elsewhere, so the
+message says only that a change there passes. If an edit gives a known mistake's results instead,
+that mistake is offered as a question.
+"""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
