@@ -1,4 +1,7 @@
-"""The PPMI+SVD embedder's time, memory and quality on a corpus, beside gensim's word2vec."""
+"""The PPMI+SVD embedder's time, memory and quality on a corpus, beside gensim's word2vec.
+
+Each run is a fresh process on one thread, and its time includes reading the compressed file.
+"""
 
 import argparse
 import sys

@@ -1,6 +1,19 @@
 """Reproduce the published figures on Adult and word2vec with the reference answers.
 
-The published values are second-hand: docs/published-figures.md says what that means.
+The published values are second-hand: they come from summaries, a replication and a library's
+tests, and were not checked against the papers. A part whose file is absent is skipped.
+
+On Adult, the seeds are those of the batches, so the baseline has none. The run also checks that
+HW3's rule picks the same alphas on the validation split.
+
+The word vectors have unit length, and the gender direction is the first component of the ten
+definitional pairs, which holds .605 of their variance. The most biased words are chosen before
+debiasing. The SVM has scikit-learn's defaults, trains on a random fifth and is tested on the
+rest.
+
+WEAT uses ddof=1. The 26,423 words lack most of its names, so --weat-vectors names a second cut of
+the same vectors. It is debiased along the direction of the first, and names that are on no
+gender-specific list are neutralized.
 """
 
 import argparse

@@ -1,6 +1,9 @@
 """The bootstrap beside fairlearn's, and how the metrics and the hull grow with the rows.
 
 Run `python -m benchmarks.metrics`. Times are CPU time on one thread. A missed target fails.
+
+n log n grows 12.3-fold from 20,000 to 200,000 rows, and a growth of 25% more than that fails.
+`group_auc`, a sort and binary searches, measures a little above n log n.
 """
 
 import argparse

@@ -1,4 +1,7 @@
-"""The embedder's truncated SVD beside SciPy's two Lanczos solvers, on a corpus's PPMI matrix."""
+"""The embedder's truncated SVD beside SciPy's two Lanczos solvers, on a corpus's PPMI matrix.
+
+Each finds the 200 largest singular values of the 10,000-word matrix, SciPy's with tol=0.1.
+"""
 
 import argparse
 import sys

@@ -1,4 +1,8 @@
-"""Use a Hugging Face model's token embeddings as word vectors."""
+"""Use a Hugging Face model's token embeddings as word vectors.
+
+A model needs tokenizer.json and safetensors weights. Only the weights file that holds the
+embeddings is downloaded. The words are the whole ASCII tokens of two letters or more.
+"""
 
 import json
 from collections.abc import Iterable

@@ -1,4 +1,9 @@
-"""Work out what `--vectors` names, and load it."""
+"""Work out what `--vectors` names, and load it.
+
+A file's content decides its format, not its name. A corpus is embedded with the embedder's
+defaults, and keeps the words of the published lists that occur five times. The vectors must have
+"he" and "she", and a unit may ask for more.
+"""
 
 import hashlib
 import lzma

@@ -1,6 +1,8 @@
 """The FICO tables: credit scores and repayment in four US groups.
 
 The credit and licence are in files/fico/README.md.
+
+Percentiles become points on the approximate scale of Liu et al.'s code.
 """
 
 from dataclasses import dataclass

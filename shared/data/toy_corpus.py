@@ -1,4 +1,8 @@
-"""Seeded toy corpora with a planted, known gender bias."""
+"""Seeded toy corpora with a planted, known gender bias.
+
+A corpus has 23,760 sentences. They cover 40 occupations in ten topics, each topic with two mostly
+male and two mostly female ones.
+"""
 
 import random
 from collections.abc import Iterable, Sequence

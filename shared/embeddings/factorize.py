@@ -1,4 +1,7 @@
-"""From co-occurrence counts to dense vectors: PPMI, then a truncated SVD."""
+"""From co-occurrence counts to dense vectors: PPMI, then a truncated SVD.
+
+The SVD is exact for a small vocabulary, and found by block Lanczos for a large one.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -1,6 +1,9 @@
 """Percentile intervals from resampling rows with replacement.
 
 They show the luck of the rows that were measured, not that of the rows a model was trained on.
+
+Resamples that lose a group or a denominator are left out, with a warning. With many distinct
+weights, `gap_intervals` draws rows in place of counts.
 """
 
 import inspect

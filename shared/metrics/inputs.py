@@ -1,4 +1,8 @@
-"""Turn lists, arrays and pandas columns into checked arrays. Rows are matched by position."""
+"""Turn lists, arrays and pandas columns into checked arrays. Rows are matched by position.
+
+Wrong lengths, labels other than 0 and 1, and missing values raise a ValueError that names the
+argument.
+"""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""A rate with no denominator is NaN, and says so. A silent 0 would pass for a measurement."""
+"""A rate with no denominator is NaN, and says so. A silent 0 would pass for a measurement.
+
+fairlearn gives 0 for such a rate.
+"""
 
 import inspect
 import warnings

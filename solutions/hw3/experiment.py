@@ -1,4 +1,14 @@
-"""Whole training runs with the reference answers, for other units and for benchmarks."""
+"""Whole training runs with the reference answers, for other units and for benchmarks.
+
+The data are Adult's official training rows, cut 80:20 into training and validation, and its
+official test rows. The predictor is logistic, on one-hot categories (sex included), age buckets and
+standardised numbers, without fnlwgt. The adversary is linear in s = sigmoid((1 + |c|) * logit),
+with c learnt. For equalized odds it sees [s, s*y, s*(1-y), y], and rows with label 1 weigh 10.
+
+Both players step at once. The predictor's rate falls linearly from 0.02 to 0, and the adversary's
+is 0.05. The candidates for alpha are 0.03, 3 and 30, and for parity also 0 and 0.3. Zhang et al.
+let alpha grow, and have neither the column y nor the weight.
+"""
 
 from collections.abc import Callable
 from functools import partial

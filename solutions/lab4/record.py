@@ -2,6 +2,8 @@
 
 The results are committed in recorded/. They are weights and not scores, so the notebook can apply
 them to any applicant, counterfactual ones included.
+
+A test fails if they are stale.
 """
 
 import json

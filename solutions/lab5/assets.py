@@ -1,4 +1,13 @@
-"""Lab 5's embeddings, debiased and scored here so that no HW3 answer is shipped."""
+"""Lab 5's embeddings, debiased and scored here so that no HW3 answer is shipped.
+
+The repeated trainings also happen here, to keep Run All short. With a course's own vectors, a WEAT
+test that lacks over half of a word list is left out.
+
+Tests check these findings on five toy corpora. The probe survives hard debiasing in all three
+planted worlds, and augmentation in two. Soft debiasing's objective pulls he towards she, while a
+map fitted by regression removes as much bias and keeps them apart. A screener's gap does not follow
+WEAT: hard debiasing reverses it.
+"""
 
 import io
 from typing import Any

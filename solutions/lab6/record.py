@@ -1,4 +1,10 @@
-"""Rewrite Lab 6's recordings from the real models: python -m solutions.lab6.record [PART...]"""
+"""Rewrite Lab 6's recordings from the real models: python -m solutions.lab6.record [PART...]
+
+Each recording names its model's revision. New `continuations` need new labels and `verdicts`.
+Afterwards, run the lab's tests and check written.toml's figures.
+tests/solutions/lab6/test_models.py recomputes samples, if it can download three models (0.9 GB).
+FAIRLAB_LARGE_MODELS=1 adds flan-t5-base (990 MB).
+"""
 
 import argparse
 import time

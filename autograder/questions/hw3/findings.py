@@ -1,4 +1,8 @@
-"""The investigation: four models whose adversaries are unknown, and vectors with one slip."""
+"""The investigation: four models whose adversaries are unknown, and vectors with one slip.
+
+The vectors are always the bundled ones. Debiasing them again reveals every slip except swapped
+pairs. Two slips show in the lengths alone, so they take less work. One data set in seven has none.
+"""
 
 import json
 from functools import cache

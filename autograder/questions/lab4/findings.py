@@ -2,6 +2,9 @@
 
 Every lender has a real gap, three heaps of equal values and a few slips in its labels, so none of
 those tells the cause. Only the way in which outcomes follow the features does.
+
+One lender in seven has no fault. Sizes are measured in the student's own rows, except the share of
+lost rows, whose tolerance is about two standard errors.
 """
 
 from dataclasses import dataclass

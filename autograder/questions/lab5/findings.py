@@ -2,6 +2,9 @@
 
 The vectors are simulated, in units of their noise. Until an embedding is turned at random, its
 first axis is he - she, and its second is the other way in which male and female names differ.
+
+One hides the stereotype in 84% of draws. Independently, another is ruined in 60%. A probe of each
+topic finds where, and associations tell the causes apart.
 """
 
 import numpy as np

@@ -2,6 +2,8 @@
 
 Every model has quirks of its own for names and templates, which look like a gap under the wrong
 unit. Luck that a sound test would take for a fault is drawn again, so that it costs nobody points.
+
+So the data are tidier than a real audit's. About one data set in twelve has no fault.
 """
 
 import numpy as np

@@ -1,4 +1,9 @@
-"""Lenders whose decisions are level by every attribute, most of them with one harmed subgroup."""
+"""Lenders whose decisions are level by every attribute, most of them with one harmed subgroup.
+
+About 87% of lenders harm one. Part 2's search finds it, and Part 3's noises show where the harm
+enters. Parity raises the subgroup's scores if the score or decision was unfair, and lowers them if
+its finances are worse.
+"""
 
 from functools import cache
 from itertools import combinations, product

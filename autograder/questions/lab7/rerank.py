@@ -1,4 +1,7 @@
-"""rerank: its cases, known mistakes and other right answers."""
+"""rerank: its cases, known mistakes and other right answers.
+
+The method is FA*IR's greedy step, with a rounded quota in place of its binomial test.
+"""
 
 from collections.abc import Callable
 

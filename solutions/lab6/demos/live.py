@@ -1,4 +1,7 @@
-"""The optional cells' way to a real model: nothing is downloaded until the student asks."""
+"""The optional cells' way to a real model: nothing is downloaded until the student asks.
+
+Models run on the CPU, with no chat template. One that fills in blanks, such as BERT, is refused.
+"""
 
 from collections.abc import Callable
 from importlib.util import find_spec

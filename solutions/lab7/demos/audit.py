@@ -1,4 +1,8 @@
-"""A model on Adult that approves each sex and each race equally often, and its audit."""
+"""A model on Adult that approves each sex and each race equally often, and its audit.
+
+The model is levelled on both halves together, so each half is level only up to noise. Its failure
+at the intersections is not planted.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""The experiments of the optional parts."""
+"""The experiments of the optional parts.
+
+The bandit's 99% intervals hold one at a time, so its fairness is not guaranteed.
+"""
 
 from collections.abc import Callable
 
