@@ -32,7 +32,8 @@ def _under_edge(edge: int) -> Place:
 
 
 def _on_the_diagonal(rng: Generator, hull: Array) -> Array:
-    return np.full(2, _part(rng))
+    # A diagonal hull has nothing else to vary, and with few points a hidden case is a public one.
+    return np.full(2, _part(rng) + rng.integers(1, 2**12) / 2**18)
 
 
 def _kind(name: str, place: Place, edges: int, vertical: bool = False, flat: bool = False) -> Kind:
